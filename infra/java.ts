@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { installOnce } from './cache.ts';
+import type { Report } from './keep-running.ts';
+import { findProgram } from './programs.ts';
+
+/** Runs Kafka, Connect or a stock tool: `java -cp classpath MAIN_CLASS …`. */
+export interface KafkaTools {
+  java: string;
+  classpath: string;
+}
+
+const packageRoot = dirname(createRequire(import.meta.url).resolve('milepost/package.json'));
+
+function findJava(report: Report, signal?: AbortSignal): Promise<string> {
+  const check = { args: ['-version'], output: /version "(1[7-9]|[2-9]\d)/ };
+  return findProgram('java', 'openjdk=21', report, { title: 'Java 17 or later', check, signal });
+}
+
+/** The cache folder that holds a pom's dependencies, fetched by Maven the first time. */
+export async function fetchJars(
+  pom: string,
+  title: string,
+  report: Report,
+  signal?: AbortSignal,
+): Promise<string> {
+  const hash = createHash('sha256')
+    .update(await readFile(pom))
+    .digest('hex');
+  return installOnce({
+    name: `jars-${hash.slice(0, 12)}`,
+    title,
+    report,
+    signal,
+    async command(folder) {
+      const file = await findProgram('mvn', 'maven', report, { title: 'Maven', signal });
+      return {
+        file,
+        args: ['-B', '-q', '-f', pom, 'dependency:copy-dependencies', `-DoutputDirectory=${folder}`],
+        env: { JAVA_HOME: await javaHome(await findJava(report, signal)) },
+      };
+    },
+  });
+}
+
+/** Maven must run on the Java that was found, which may be on neither PATH nor JAVA_HOME. */
+async function javaHome(java: string): Promise<string> {
+  const { stderr } = await execa(java, ['-XshowSettings:properties', '-version']);
+  return /java\.home = (.*)/.exec(stderr)?.[1] ?? '';
+}
+
+export async function findKafkaTools(report: Report, signal?: AbortSignal): Promise<KafkaTools> {
+  const java = await findJava(report, signal);
+  const jars = await fetchJars(join(packageRoot, 'infra', 'pom.xml'), 'Apache Kafka', report, signal);
+  return { java, classpath: join(jars, '*') };
+}

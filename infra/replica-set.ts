@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MongoClient, MongoServerError, type Db } from 'mongodb';
+import type { Stores } from './data-folder.ts';
+
+export const REPLICA_SET = 'milepost';
+export const MONGODB_USERNAME = 'milepost';
+
+const GIVE_UP_AFTER_MS = 300_000;
+
+/**
+ * Makes the server at `host` the primary of a one-node replica set that has Milepost's user. Each
+ * step looks before it acts, so this also finishes a set-up that was killed halfway.
+ */
+export async function setUpReplicaSet(host: string, stores: Stores, signal: AbortSignal): Promise<void> {
+  // The members' own key works before any user exists, so the server is never open to others.
+  const client = new MongoClient(`mongodb://${host}`, {
+    directConnection: true,
+    auth: { username: '__system', password: stores.mongodbKey },
+    authSource: 'local',
+  });
+  try {
+    const admin = client.db('admin');
+    const deadline = Date.now() + GIVE_UP_AFTER_MS;
+    while (!(await admin.command({ hello: 1 }, { signal })).isWritablePrimary) {
+      const refusal = await configure(client, host).catch((error: unknown) => {
+        // The server refuses both commands while it is still loading or recovering.
+        if (error instanceof MongoServerError) return error.message;
+        throw error;
+      });
+      if (Date.now() > deadline) throw new Error(refusal ?? 'it did not become primary');
+      await sleep(25, undefined, { signal });
+    }
+    await ensureUser(admin, stores.mongodbPassword);
+  } finally {
+    await client.close();
+  }
+}
+
+async function configure(client: MongoClient, host: string): Promise<void> {
+  const admin = client.db('admin');
+  const members = [{ _id: 0, host }];
+  const stored = await client
+    .db('local')
+    .collection<{ members: typeof members }>('system.replset')
+    .findOne({}, { readPreference: 'nearest' });
+  if (!stored) {
+    await admin.command({ replSetInitiate: { _id: REPLICA_SET, members } });
+  } else if (stored.members[0]?.host !== host) {
+    // The port has changed. A node that is not in its own set has no primary to ask, hence the force.
+    await admin.command({ replSetReconfig: { ...stored, members }, force: true });
+  }
+}
+
+/** The password is set at every start, so the data folder's record of it is always the right one. */
+async function ensureUser(admin: Db, password: string): Promise<void> {
+  const exists = await admin.collection('system.users').findOne({ user: MONGODB_USERNAME, db: 'admin' });
+  await admin.command({
+    [exists ? 'updateUser' : 'createUser']: MONGODB_USERNAME,
+    pwd: password,
+    roles: ['root'],
+    writeConcern: { w: 'majority' },
+  });
+}
