@@ -1,0 +1,46 @@
+import { FileError, shown } from '../../base/files/file-error.ts';
+import type { Cell, Row, Table } from '../../base/files/table.ts';
+
+/** `--truck` renames a file's one truck. Merging a whole fleet into one history could not be undone. */
+export async function requireOneTruck(path: string, table: Table, column: number): Promise<void> {
+  let first: Cell;
+  for await (const { rows } of table.read()) {
+    for (const { line, cells, problem } of rows) {
+      const id = cells[column];
+      if (problem || id === undefined || id === '' || id === (first ??= id)) continue;
+      throw new FileError(
+        `${path} line ${line}: the file has several trucks (${shown(first)}, ${shown(id)}); leave out --truck, or merge them with --columns truck=-.`,
+      );
+    }
+  }
+}
+
+/** Notes on ids that the user may not expect. */
+export function describeIds(sample: Row[], column: number, fileTruck: string | undefined): string[] {
+  const ids = sample.map(({ cells }) => String(cells[column]));
+  if (fileTruck !== undefined && ids.includes(fileTruck)) {
+    return [
+      `The tracks belong to truck ${shown(fileTruck)}, after the file's name; --truck gives another id.`,
+    ];
+  }
+  const mangled = ids.find((id) => /^\d+\.0$|^\d\.\d+e\+\d+$/i.test(id));
+  return mangled
+    ? [`Truck ids such as ${shown(mangled)} are kept as written; did a spreadsheet change them?`]
+    : [];
+}
+
+/**
+ * Returns a function that gives one shared copy of each id. A slice of a string keeps the whole string
+ * alive, so a caller that remembers 10,000 trucks would otherwise hold on to 10,000 blocks of the file.
+ */
+export function idCopier(): (id: string) => string {
+  const copies = new Map<string, string>();
+  return (id) => {
+    const known = copies.get(id);
+    if (known !== undefined) return known;
+    if (copies.size >= 100_000) copies.clear();
+    const copy = structuredClone(id);
+    copies.set(copy, copy);
+    return copy;
+  };
+}
