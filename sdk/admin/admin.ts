@@ -1,0 +1,70 @@
+import type { Cluster } from '../kafka/cluster.ts';
+import type { Codec } from '../kafka/codec.ts';
+import { Writer } from '../kafka/writer.ts';
+import type { Control } from '../stage/control.ts';
+import { Backlogs } from './backlog.ts';
+import { DeadLetters } from './dead-letters.ts';
+import { shortName } from './group-names.ts';
+import { GroupReports } from './group-reports.ts';
+import { GroupSteering } from './group-steering.ts';
+import { boundsNow } from './lag.ts';
+import { Resets } from './resets.ts';
+import { type Flow, type Settled, untilSettled } from './settle.ts';
+
+export interface TopicReport {
+  name: string;
+  partitions: number;
+  /** Offsets in the log now, and ever written. */
+  records: number;
+  written: number;
+}
+
+/** What operators do. The command line, the API and the console all come here. */
+export interface Admin {
+  groups: GroupReports;
+  steering: GroupSteering;
+  resets: Resets;
+  deadLetters: DeadLetters;
+  topics(): Promise<TopicReport[]>;
+  untilSettled(flow: Flow, signal: AbortSignal): Promise<Settled>;
+  close(): Promise<void>;
+}
+
+export async function openAdmin(cluster: Cluster, codec: Codec, control: Control): Promise<Admin> {
+  const backlogs = new Backlogs(cluster);
+  const steering = new GroupSteering(cluster, control);
+  const resets = await Resets.open(cluster, control, steering);
+  const writer = new Writer(cluster.settings, { maxBufferBytes: Infinity });
+  return {
+    groups: new GroupReports(cluster, control, backlogs),
+    steering,
+    resets,
+    deadLetters: new DeadLetters(cluster, codec, writer, backlogs),
+    topics: () => reportTopics(cluster),
+    untilSettled: (flow, signal) => untilSettled({ cluster, control, backlogs }, flow, signal),
+    close() {
+      resets.close();
+      return writer.close();
+    },
+  };
+}
+
+async function reportTopics(cluster: Cluster): Promise<TopicReport[]> {
+  const { topics } = await cluster.retrying(() => cluster.describe([]));
+  const bounds = boundsNow(cluster);
+  const sum = (offsets: number[]): number => offsets.reduce((total, offset) => total + offset, 0);
+  const own = [...topics.keys()].filter(
+    (name) => name.startsWith(cluster.settings.prefix) && !/\.(retry|dlq)$/.test(name),
+  );
+  return Promise.all(
+    own.sort().map(async (topic) => {
+      const { starts, ends } = await bounds(topic);
+      return {
+        name: shortName(cluster, topic),
+        partitions: ends.length,
+        records: sum(ends) - sum(starts),
+        written: sum(ends),
+      };
+    }),
+  );
+}

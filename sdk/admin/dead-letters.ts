@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { NotFoundError } from '../errors.ts';
+import type { Cluster } from '../kafka/cluster.ts';
+import type { Codec } from '../kafka/codec.ts';
+import { read } from '../kafka/reader.ts';
+import type { OutgoingRecord } from '../kafka/record.ts';
+import type { Writer } from '../kafka/writer.ts';
+import {
+  deadLetterTopicOf,
+  type Envelope,
+  fromRecord,
+  originOf,
+  retryTopicOf,
+  type Stored,
+  tombstone,
+  toRecord,
+} from '../stage/envelope.ts';
+import type { Backlogs, Noted } from './backlog.ts';
+import { causeOf, type DeadLetter, present, type Tally, tally } from './dead-letter-view.ts';
+
+/** All that is given must hold. An empty one picks every dead letter. */
+export interface Selection {
+  ids?: string[];
+  /** A part of the error's text or of its cause, in any case. */
+  error?: string;
+  /** Of the last failure, in milliseconds. */
+  since?: number;
+  until?: number;
+}
+
+const order = (one: Noted, other: Noted): number =>
+  one.failedAt! - other.failedAt! || (one.id < other.id ? -1 : 1);
+
+export class DeadLetters {
+  readonly #cluster: Cluster;
+  readonly #codec: Codec;
+  readonly #writer: Writer;
+  readonly #backlogs: Backlogs;
+
+  constructor(cluster: Cluster, codec: Codec, writer: Writer, backlogs: Backlogs) {
+    this.#cluster = cluster;
+    this.#codec = codec;
+    this.#writer = writer;
+    this.#backlogs = backlogs;
+  }
+
+  /** Oldest failure first. `next` goes into `cursor` for the page after this one. */
+  async list(
+    group: string,
+    selection: Selection = {},
+    { limit = 100, cursor }: { limit?: number; cursor?: string } = {},
+  ): Promise<{ items: DeadLetter[]; next: string | null }> {
+    const [failedAt, id = ''] = cursor?.split('/') ?? [];
+    const after = { failedAt: Number(failedAt), id } as Noted;
+    const picked = (await this.#select(group, selection)).filter(
+      (each) => !cursor || (each.id !== id && order(after, each) < 0),
+    );
+    const page = picked.sort(order).slice(0, limit);
+
+    const decoder = this.#codec.decoder();
+    const found = new Map<string, DeadLetter>();
+    for await (const batch of this.#fetch(group, page)) {
+      for (const stored of batch) found.set(stored.id, await present(stored, decoder));
+    }
+    const last = page.at(-1);
+    const next = last && picked.length > limit ? `${last.failedAt}/${last.id}` : null;
+    return { items: page.flatMap((each) => found.get(each.id) ?? []), next };
+  }
+
+  async count(group: string, selection: Selection = {}): Promise<Tally> {
+    return tally(await this.#select(group, selection));
+  }
+
+  /** Hands dead letters back to the group that failed, and to no other. */
+  async replay(group: string, selection: Selection): Promise<Tally> {
+    const picked = await this.#select(group, selection);
+    for await (const batch of this.#fetch(group, picked)) {
+      await this.#writer.write(batch.map(({ id, envelope }) => this.#toRetry(group, envelope, id)));
+    }
+    return tally(picked);
+  }
+
+  async discard(group: string, selection: Selection): Promise<Tally> {
+    const picked = await this.#select(group, selection);
+    const topic = this.#cluster.named(deadLetterTopicOf(group));
+    await this.#writer.write(picked.map(({ partition, id }) => tombstone(topic, partition, id)));
+    return tally(picked);
+  }
+
+  /** Publishes events again for one group alone, such as those that its handler had put aside. */
+  async requeue(group: string, envelopes: Envelope[]): Promise<void> {
+    await this.#writer.write(envelopes.map((envelope) => this.#toRetry(group, envelope)));
+  }
+
+  /** Under a key of its own, so that a late tombstone for the event's earlier wait cannot erase it. */
+  #toRetry(group: string, envelope: Envelope, replays?: string): OutgoingRecord {
+    const id = `${originOf(envelope)}~${randomUUID().slice(0, 8)}`;
+    return toRecord(this.#cluster.named(retryTopicOf(group)), {
+      id,
+      envelope,
+      progress: { attempts: 0, dueAt: 0, replays },
+    });
+  }
+
+  async #select(
+    group: string,
+    { ids, error, since = -Infinity, until = Infinity }: Selection,
+  ): Promise<Noted[]> {
+    const topic = this.#cluster.named(deadLetterTopicOf(group));
+    if (!(await this.#cluster.describe([topic])).topics.has(topic)) {
+      throw new NotFoundError(`There is no stage named ${group}, so it has no dead letters.`);
+    }
+    const { deadLetters } = await this.#backlogs.of(group);
+    const wanted = ids && new Set(ids);
+    const known = wanted && new Set(deadLetters.map(({ id }) => id));
+    const unknown = ids?.find((id) => !known!.has(id));
+    if (unknown) throw new NotFoundError(`Group ${group} has no dead letter ${unknown}.`);
+
+    const mentions = (text = ''): boolean => text.toLowerCase().includes(error!.toLowerCase());
+    return deadLetters.filter(
+      (each) =>
+        (wanted?.has(each.id) ?? true) &&
+        (!error || mentions(each.error) || mentions(causeOf(each.error))) &&
+        each.failedAt! >= since &&
+        each.failedAt! <= until,
+    );
+  }
+
+  /** Reads only the stretch of each partition that holds the picked records. */
+  async *#fetch(group: string, picked: Noted[]): AsyncGenerator<Stored[]> {
+    const from = new Map<number, number>();
+    const until: number[] = [];
+    for (const { partition, storedAt } of picked) {
+      from.set(partition, Math.min(storedAt, from.get(partition) ?? Infinity));
+      until[partition] = Math.max(storedAt + 1, until[partition] ?? 0);
+    }
+    const places = new Map(picked.map(({ id, storedAt }) => [id, storedAt]));
+    const topic = this.#cluster.named(deadLetterTopicOf(group));
+    for await (const { records } of read(this.#cluster.settings, { topic, from, until })) {
+      yield records.flatMap(
+        (record) => (places.get(record.keyText!) === record.offset && fromRecord(record)) || [],
+      );
+    }
+  }
+}

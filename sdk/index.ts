@@ -1,0 +1,23 @@
+export * from './http/index.ts';
+
+export type { Admin, TopicReport } from './admin/admin.ts';
+export type { DeadLetter, Tally } from './admin/dead-letter-view.ts';
+export type { Selection } from './admin/dead-letters.ts';
+export type { GroupReport } from './admin/group-reports.ts';
+export type { ResetPlan, ResetRequest, ResetTarget } from './admin/reset-plan.ts';
+export type { ResetRecord } from './admin/resets.ts';
+export type { Flow, Settled } from './admin/settle.ts';
+export { type Client, connect, type ConnectOptions } from './client.ts';
+export type { ReadEvent, ReadOptions } from './kafka/events.ts';
+export type { SharedLog } from './kafka/log.ts';
+export type { KafkaProducer, KafkaProducerOptions } from './kafka/producer.ts';
+export { retryDelay } from './stage/backoff.ts';
+export {
+  type BatchContext,
+  defineStage,
+  type EventContext,
+  type Received,
+  type Stage,
+} from './stage/define.ts';
+export type { Envelope } from './stage/envelope.ts';
+export type { RunningStage } from './stage/runner.ts';

@@ -1,0 +1,60 @@
+import { describeError, NotFoundError, OutageError } from '../errors.ts';
+import { requestJson } from '../http/request.ts';
+
+interface Answer {
+  id: number;
+  schema: string;
+  schemaType?: string;
+  error_code?: number;
+}
+
+const SCHEMA_NOT_FOUND = 40403;
+
+/** The three calls that Avro over Kafka needs from a Confluent-compatible registry. */
+export class RegistryClient {
+  readonly #base: string;
+  readonly #headers: Record<string, string> = { 'content-type': 'application/vnd.schemaregistry.v1+json' };
+
+  /** Credentials in the URL win over `key`, so that a Milepost key never goes to an outside registry that has its own. */
+  constructor(address: string, key?: string) {
+    const { origin, pathname, username, password } = new URL(address);
+    this.#base = origin + pathname.replace(/\/+$/, '');
+    const credentials = username ? decodeURIComponent(`${username}:${password}`) : key && `milepost:${key}`;
+    if (credentials) this.#headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
+  }
+
+  async register(subject: string, schema: string): Promise<number> {
+    return (await this.#post(`/subjects/${encodeURIComponent(subject)}/versions`, schema)).id;
+  }
+
+  async idOf(subject: string, schema: string): Promise<number> {
+    try {
+      return (await this.#post(`/subjects/${encodeURIComponent(subject)}`, schema)).id;
+    } catch (error) {
+      if (!(error instanceof NotFoundError)) throw error;
+      throw new NotFoundError(`This schema is not registered under ${subject}; declare the topic first.`);
+    }
+  }
+
+  /** Only the registry's own word makes an id unknown. Any other failure is an outage, never a dead letter. */
+  async schemaOf(id: number): Promise<string | undefined> {
+    const answer = await requestJson<Answer>(
+      `${this.#base}/schemas/ids/${id}`,
+      { headers: this.#headers },
+      [404],
+    ).catch((error: unknown) => {
+      throw new OutageError(`The schema registry is unavailable: ${describeError(error)}`);
+    });
+    if (answer.error_code === SCHEMA_NOT_FOUND) return undefined;
+    if (!answer.schema) throw new OutageError(`${this.#base} does not answer as a schema registry.`);
+    return answer.schema;
+  }
+
+  #post(path: string, schema: string): Promise<Answer> {
+    return requestJson(this.#base + path, {
+      method: 'POST',
+      headers: this.#headers,
+      body: JSON.stringify({ schema }),
+    });
+  }
+}

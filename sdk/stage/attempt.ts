@@ -1,0 +1,150 @@
+import { describeError, InvalidEventError, OutageError, PermanentError, RetryAfterError } from '../errors.ts';
+import { MAX_DELAY_MS, retryDelay } from './backoff.ts';
+import { Call, type CallServices } from './call.ts';
+import type { Entry, Lane } from './entry.ts';
+import type { Journal } from './journal.ts';
+import type { StageMeters } from './meters.ts';
+import type { Scheduler } from './scheduler.ts';
+
+export interface AttemptServices extends CallServices {
+  journal: Journal;
+  scheduler: Scheduler;
+  meters: StageMeters;
+  calls: Set<Call>;
+  isOutage(error: unknown): boolean;
+}
+
+const MAX_ERROR_LENGTH = 1000;
+
+/** Takes some entries through their handler once, to one of three ends each: handled, waiting or dead. */
+export class Attempt {
+  readonly #services: AttemptServices;
+  /** Lanes in which something now waits, so that nothing behind it may finish. */
+  #blocked?: Set<Lane>;
+  #deadLetters?: Promise<void>[];
+  /** Set when a dependency is down. What is unfinished then has spent no attempt. */
+  outage?: string;
+
+  constructor(services: AttemptServices) {
+    this.#services = services;
+  }
+
+  /** Rejects only if a dead letter cannot be written. */
+  async run(entries: Entry[]): Promise<void> {
+    try {
+      for (const { source, record } of entries) {
+        const learning = source.decoder.prepare(record);
+        if (learning) await learning;
+      }
+    } catch (error) {
+      this.outage = describeError(error);
+      return;
+    }
+    await this.#handle(entries);
+    if (this.#deadLetters) await Promise.all(this.#deadLetters);
+  }
+
+  async #handle(given: Entry[]): Promise<void> {
+    const entries = given.filter((entry) => !this.#blocked?.has(entry.lane) && this.#decode(entry));
+    if (entries.length === 0 || this.outage) return;
+
+    const { calls, meters } = this.#services;
+    const call = new Call(this.#services, entries);
+    const startedAt = performance.now();
+    let thrown: [unknown] | undefined;
+    calls.add(call);
+    try {
+      await call.run();
+    } catch (error) {
+      thrown = [error];
+    }
+    calls.delete(call);
+    meters.observeHandler(performance.now() - startedAt);
+
+    if (!thrown) return this.#conclude(entries, call);
+    if (entries.length === 1 || this.#isOutage(thrown[0])) return this.#fail(entries[0]!, thrown[0]);
+    // Halving finds a batch's bad events, and lets the others through.
+    const half = entries.length >> 1;
+    await this.#handle(entries.slice(0, half));
+    await this.#handle(entries.slice(half));
+  }
+
+  /** Decoded anew for each try, so that a handler's changes to an event never carry over. */
+  #decode(entry: Entry): boolean {
+    try {
+      const { decoder, topic } = entry.source;
+      const event = decoder.decode(entry.record) as never;
+      const screened = topic.screen?.(event, entry.receivedAt) ?? { event, rejected: [] };
+      if ('refusal' in screened) throw new InvalidEventError(screened.refusal);
+      entry.event = screened.event;
+      entry.flaw = screened.rejected[0]?.reason;
+      return true;
+    } catch (error) {
+      this.#bury(entry, error);
+      return false;
+    }
+  }
+
+  #conclude(entries: Entry[], { failures }: Call): void {
+    const { journal, meters, log } = this.#services;
+    for (const entry of entries) {
+      if (this.#blocked?.has(entry.lane)) continue;
+      if (failures?.has(entry)) this.#fail(entry, failures.get(entry));
+      // Its usable parts are handled, and the dead letter keeps the rest from vanishing unseen.
+      else if (entry.flaw) this.#bury(entry, `A part was left out: ${entry.flaw}`);
+      else {
+        entry.finished = true;
+        journal.release(entry);
+        meters.handled++;
+        if (entry.record.headers.length > 0) log.debug(whereabouts(entry), 'handled');
+      }
+    }
+  }
+
+  #fail(entry: Entry, thrown: unknown): void {
+    const { stage, journal, scheduler, meters, log } = this.#services;
+    const outage = this.#isOutage(thrown);
+    if (!outage && (thrown instanceof PermanentError || entry.attempt >= stage.attempts)) {
+      return this.#bury(entry, thrown);
+    }
+    (this.#blocked ??= new Set()).add(entry.lane);
+    const error = describeError(thrown).slice(0, MAX_ERROR_LENGTH);
+    if (outage) {
+      this.outage = error;
+      return;
+    }
+
+    const asked = thrown instanceof RetryAfterError && thrown.afterMs >= 0 ? thrown.afterMs : undefined;
+    const delay = Math.min(MAX_DELAY_MS, asked ?? retryDelay(entry.attempt, stage.retryUnitMs));
+    meters.warn(log, { ...whereabouts(entry), error, delay }, 'will retry');
+    meters.retried++;
+    entry.event = undefined;
+    journal.keep(entry, { attempts: entry.attempt, dueAt: Date.now() + delay, error, failedAt: Date.now() });
+    scheduler.hold(entry.lane);
+  }
+
+  #bury(entry: Entry, thrown: unknown): void {
+    const { journal, meters, log } = this.#services;
+    const error = describeError(thrown).slice(0, MAX_ERROR_LENGTH);
+    meters.warn(log, { ...whereabouts(entry), error }, 'dead-lettered');
+    const written = journal.deadLetter(entry, error).then(() => {
+      entry.finished = true;
+      journal.release(entry);
+      meters.deadLettered++;
+    });
+    written.catch(() => {}); // `run` awaits it, but perhaps only after a slow handler.
+    (this.#deadLetters ??= []).push(written);
+  }
+
+  #isOutage(thrown: unknown): boolean {
+    return thrown instanceof OutageError || this.#services.isOutage(thrown);
+  }
+}
+
+const whereabouts = ({ topic, partition, offset, attempt, traceparent }: Entry): object => ({
+  topic,
+  partition,
+  offset,
+  attempt,
+  traceparent,
+});
