@@ -13,6 +13,9 @@ export interface KafkaTools {
   classpath: string;
 }
 
+/** Named in full: for a bare prefix, Maven hides a network failure behind "no plugin found". */
+const COPY_JARS = 'org.apache.maven.plugins:maven-dependency-plugin:3.7.0:copy-dependencies';
+
 const packageRoot = dirname(createRequire(import.meta.url).resolve('milepost/package.json'));
 
 function findJava(report: Report, signal?: AbortSignal): Promise<string> {
@@ -39,7 +42,7 @@ export async function fetchJars(
       const file = await findProgram('mvn', 'maven', report, { title: 'Maven', signal });
       return {
         file,
-        args: ['-B', '-q', '-f', pom, 'dependency:copy-dependencies', `-DoutputDirectory=${folder}`],
+        args: ['-B', '-q', '-f', pom, COPY_JARS, `-DoutputDirectory=${folder}`],
         env: { JAVA_HOME: await javaHome(await findJava(report, signal)) },
       };
     },

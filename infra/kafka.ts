@@ -30,8 +30,8 @@ export async function startKafka(
 ): Promise<Server & { access: KafkaAccess }> {
   const tools = await findKafkaTools(report, signal);
   const settings = {
-    port: await rememberedPort(folder, 'kafka'),
-    controllerPort: await rememberedPort(folder, 'kafkaController'),
+    port: await rememberedPort(folder, 'kafka', report),
+    controllerPort: await rememberedPort(folder, 'kafka-controller', report),
     password: folder.stores.kafkaPassword,
     logDir: 'kafka',
   };

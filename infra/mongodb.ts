@@ -25,7 +25,7 @@ export async function startMongodb(
     check: { args: ['--version'], output: /db version v8\./ },
     signal,
   });
-  const port = await rememberedPort(folder, 'mongodb');
+  const port = await rememberedPort(folder, 'mongodb', report);
   report('Starting MongoDB');
 
   const dbPath = join(folder.path, DB_PATH);

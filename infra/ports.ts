@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import getPort, { clearLockedPorts } from 'get-port';
 import type { DataFolder } from './data-folder.ts';
+import type { Report } from './keep-running.ts';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -12,10 +13,12 @@ export function freePort(preferred?: number): Promise<number> {
 }
 
 /** The port that the folder used under this name last time, or a new one if that is taken. */
-export async function rememberedPort(folder: DataFolder, name: string): Promise<number> {
+export async function rememberedPort(folder: DataFolder, name: string, report: Report): Promise<number> {
   // Else a restart within one process would be refused the port that it has just given up.
   clearLockedPorts();
-  const port = await freePort(folder.stores.ports[name]);
+  const before = folder.stores.ports[name];
+  const port = await freePort(before);
+  if (before && port !== before) report(`Port ${before} is taken; ${name} moves to ${port}`);
   folder.stores.ports[name] = port;
   await folder.saveStores();
   return port;

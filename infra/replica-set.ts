@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MongoClient, MongoServerError, type Db } from 'mongodb';
+import { MongoClient, MongoNetworkError, MongoServerError, type Db } from 'mongodb';
 import type { Stores } from './data-folder.ts';
 
 export const REPLICA_SET = 'milepost';
@@ -21,16 +21,20 @@ export async function setUpReplicaSet(host: string, stores: Stores, signal: Abor
   try {
     const admin = client.db('admin');
     const deadline = Date.now() + GIVE_UP_AFTER_MS;
-    while (!(await admin.command({ hello: 1 }, { signal })).isWritablePrimary) {
-      const refusal = await configure(client, host).catch((error: unknown) => {
-        // The server refuses both commands while it is still loading or recovering.
-        if (error instanceof MongoServerError) return error.message;
-        throw error;
-      });
-      if (Date.now() > deadline) throw new Error(refusal ?? 'it did not become primary');
+    let obstacle = 'it did not become primary';
+    while (Date.now() < deadline) {
+      try {
+        const { isWritablePrimary } = await admin.command({ hello: 1 }, { signal });
+        if (isWritablePrimary) return await ensureUser(admin, stores.mongodbPassword);
+        await configure(client, host);
+      } catch (error) {
+        // The server refuses commands while it recovers, and hangs up when its role changes.
+        if (!(error instanceof MongoServerError || error instanceof MongoNetworkError)) throw error;
+        obstacle = error.message;
+      }
       await sleep(25, undefined, { signal });
     }
-    await ensureUser(admin, stores.mongodbPassword);
+    throw new Error(obstacle);
   } finally {
     await client.close();
   }
@@ -47,6 +51,7 @@ async function configure(client: MongoClient, host: string): Promise<void> {
     await admin.command({ replSetInitiate: { _id: REPLICA_SET, members } });
   } else if (stored.members[0]?.host !== host) {
     // The port has changed. A node that is not in its own set has no primary to ask, hence the force.
+    // It first looks for itself at the old address, for up to 30 s if what listens there stays silent.
     await admin.command({ replSetReconfig: { ...stored, members }, force: true });
   }
 }
