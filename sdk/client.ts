@@ -130,10 +130,15 @@ export class Client {
     return (await this.#cluster.describe([this.#cluster.named('control')])).brokers;
   }
 
+  /** Stops every stage, each after finishing and committing what it has started. */
+  async drain(): Promise<void> {
+    await Promise.all([...this.#stages].map((stage) => stage.stop()));
+  }
+
   /** Drains the stages, flushes the producers, and lets go of every connection. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([...this.#stages].map((stage) => stage.stop()));
+    await this.drain();
     await Promise.all(this.#opened.map((each) => each.close()));
     this.#cluster.close();
   }

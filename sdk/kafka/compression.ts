@@ -21,10 +21,17 @@ function unsnappy(bytes: Buffer): Buffer {
 }
 
 /** By the codec's number in a batch's attributes. */
-export const decompressors: ((bytes: Buffer) => Buffer)[] = [
-  (bytes) => bytes,
-  gunzipSync,
-  unsnappy,
-  (bytes) => (load('lz4-napi') as typeof import('lz4-napi')).decompressFrameSync(bytes),
-  (bytes) => Buffer.from((load('fzstd') as typeof import('fzstd')).decompress(bytes)),
-];
+export function decompress(codec: number, bytes: Buffer): Buffer {
+  switch (codec) {
+    case 0:
+      return bytes;
+    case 1:
+      return gunzipSync(bytes);
+    case 2:
+      return unsnappy(bytes);
+    case 3:
+      return (load('lz4-napi') as typeof import('lz4-napi')).decompressFrameSync(bytes);
+    default:
+      return Buffer.from((load('fzstd') as typeof import('fzstd')).decompress(bytes));
+  }
+}

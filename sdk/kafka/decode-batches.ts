@@ -1,5 +1,5 @@
 import { ATTRIBUTE, BATCH } from './batch-layout.ts';
-import { decompressors } from './compression.ts';
+import { decompress } from './compression.ts';
 import { FetchedRecord, type Header } from './record.ts';
 
 export interface AbortedTransaction {
@@ -79,9 +79,7 @@ function decodeRecords(batch: Buffer, from: number, into: Decoded): void {
   const baseOffset = int64(batch, BATCH.baseOffset);
   const appendTime = (attributes & ATTRIBUTE.appendTime) !== 0;
   const baseTime = int64(batch, appendTime ? BATCH.maxTimestamp : BATCH.firstTimestamp);
-  const cursor = new Cursor(
-    decompressors[attributes & ATTRIBUTE.compression]!(batch.subarray(BATCH.records)),
-  );
+  const cursor = new Cursor(decompress(attributes & ATTRIBUTE.compression, batch.subarray(BATCH.records)));
   into.bytes += cursor.bytes.length;
 
   for (let left = batch.readInt32BE(BATCH.count); left > 0; left--) {

@@ -63,11 +63,11 @@ function decodePartition(decoder: Decoder): FetchedPartition {
   const partition = decoder.readInt32();
   const errorCode = decoder.readInt16();
   decoder.readInt64(); // The high watermark, which counts open transactions too.
-  const end = decoder.readInt64().toNumber();
+  const end = Number(decoder.readInt64());
   decoder.readInt64(); // The log's start.
   const aborted = decoder.readArray(() => ({
     producerId: decoder.readInt64().toString(),
-    firstOffset: decoder.readInt64().toNumber(),
+    firstOffset: Number(decoder.readInt64()),
   }));
   decoder.readInt32(); // The preferred replica.
   return { partition, errorCode, end, aborted, data: decoder.readBytes() ?? Buffer.alloc(0) };

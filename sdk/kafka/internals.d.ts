@@ -50,7 +50,7 @@ declare module 'kafkajs/src/protocol/decoder.js' {
     constructor(buffer: Buffer);
     readInt16(): number;
     readInt32(): number;
-    readInt64(): { toNumber(): number; toString(): string };
+    readInt64(): bigint;
     readString(): string;
     readBytes(): Buffer | null;
     readArray<Item>(read: () => Item): Item[];
@@ -67,7 +67,7 @@ declare module 'kafkajs/src/consumer/assignerProtocol.js' {
 }
 
 declare module 'avsc/lib/utils.js' {
-  class Tap {
+  export class Tap {
     constructor(buffer: Buffer, position: number);
     buf: Buffer;
     pos: number;

@@ -63,8 +63,11 @@ export interface StageSettings {
 }
 
 type Handlers<Event> =
-  | { handle(event: Event, context: EventContext<Event>): unknown; handleBatch?: undefined }
-  | { handleBatch(batch: Received<Event>[], context: BatchContext<Event>): unknown; handle?: undefined };
+  | { handle(this: void, event: Event, context: EventContext<Event>): unknown; handleBatch?: undefined }
+  | {
+      handleBatch(this: void, batch: Received<Event>[], context: BatchContext<Event>): unknown;
+      handle?: undefined;
+    };
 
 export type StageDefinition<Event> = Partial<StageSettings> &
   Handlers<Event> & {

@@ -70,7 +70,8 @@ export class Runner implements RunningStage {
         } else await this.#workOneAssignment();
         failures = 0;
       } catch (error) {
-        if (failures % 30 === 0 && !signal.aborted) {
+        // The first few are usual while Kafka elects a coordinator.
+        if (failures % 30 === 4 && !signal.aborted) {
           this.#services.log.warn({ error: describeError(error) }, 'cannot work now; trying again');
         }
         await pause(probeDelay(++failures), signal);
