@@ -1,0 +1,76 @@
+import { hash } from 'node:crypto';
+import type { Collection, Db } from 'mongodb';
+import type { Caller } from '../base/http/caller.ts';
+import { after, type Page, type Paging, toPage } from '../base/http/shapes.ts';
+import { newId, newSecret } from '../base/ids.ts';
+import { Lookup } from '../base/lookup.ts';
+
+export type KeyGrant = Omit<Caller, 'id'>;
+export type KeyInfo = Caller & { createdAt: Date; revokedAt?: Date };
+type Stored = Omit<KeyInfo, 'id'> & { _id: string; hash: string };
+
+const PRELOADED_KEYS = 100_000;
+
+// A key is 192 random bits, so a quick hash is as safe as a slow one.
+const hashOf = (key: string): string => hash('sha256', key);
+const show = ({ _id, hash, ...rest }: Stored): KeyInfo => ({ id: _id, ...rest });
+
+export class Keys {
+  readonly #keys: Collection<Stored>;
+  readonly #adminHash: string;
+  readonly #byHash: Lookup<Caller>;
+
+  constructor(db: Db, adminKey: string) {
+    this.#keys = db.collection('keys');
+    this.#adminHash = hashOf(adminKey);
+    this.#byHash = new Lookup<Caller>(async (hash) => {
+      const stored = await this.#keys.findOne({ hash, revokedAt: { $exists: false } });
+      return stored ? show(stored) : undefined;
+    });
+  }
+
+  async prepare(): Promise<void> {
+    await this.#keys.createIndexes([{ key: { hash: 1 }, unique: true }, { key: { tenant: 1, _id: 1 } }]);
+  }
+
+  /** So that a key that is first used during an outage of MongoDB is known all the same. */
+  async preload(): Promise<void> {
+    for await (const stored of this.#keys.find(
+      { revokedAt: { $exists: false } },
+      { limit: PRELOADED_KEYS },
+    )) {
+      this.#byHash.remember(stored.hash, show(stored));
+    }
+  }
+
+  async callerOf(key: string): Promise<Caller | undefined> {
+    const hash = hashOf(key);
+    return hash === this.#adminHash ? { id: 'admin', name: 'admin', scope: 'admin' } : this.#byHash.get(hash);
+  }
+
+  /** The only time that the key itself is seen. */
+  async create(grant: KeyGrant): Promise<KeyInfo & { key: string }> {
+    const key = newSecret('mp_');
+    const stored = { _id: newId('key'), ...grant, hash: hashOf(key), createdAt: new Date() };
+    await this.#keys.insertOne(stored);
+    this.#byHash.remember(stored.hash, show(stored));
+    return { ...show(stored), key };
+  }
+
+  /** Without a tenant, among all keys. */
+  async revoke(_id: string, tenant?: string): Promise<KeyInfo | undefined> {
+    const stored = await this.#keys.findOneAndUpdate(
+      { _id, ...(tenant && { tenant }) },
+      { $min: { revokedAt: new Date() } },
+      { returnDocument: 'after' },
+    );
+    if (stored) this.#byHash.forget(stored.hash);
+    return stored ? show(stored) : undefined;
+  }
+
+  async list(paging: Paging, tenant?: string): Promise<Page<KeyInfo>> {
+    const filter = { ...(tenant && { tenant }), _id: { $gt: after(paging) ?? '' } };
+    const rows = await this.#keys.find(filter, { sort: { _id: 1 }, limit: paging.limit + 1 }).toArray();
+    return toPage(rows, paging.limit, ({ _id }) => _id, show);
+  }
+}

@@ -1,0 +1,77 @@
+import type { IncomingMessage } from 'node:http';
+import { HttpError } from './problem.ts';
+
+export const SCOPES = ['admin', 'tenant', 'send', 'read'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export interface Caller {
+  /** The key's or user's id, and a name for the records. */
+  id: string;
+  name: string;
+  scope: Scope;
+  /** The tenant's id; an admin has none. */
+  tenant?: string;
+  truck?: string;
+  dealer?: string;
+}
+
+/** `send`, `read` and `manage` act for one tenant. `keys` is `manage` where an admin need not name one. */
+export type Access = 'public' | 'any' | 'send' | 'read' | 'manage' | 'keys' | 'admin';
+
+export interface Rule {
+  access: Access;
+  /** Whether callers that are limited to one truck, or to one dealer, may come in. The route then keeps them to it. */
+  forTrucks?: boolean;
+  forDealers?: boolean;
+}
+
+export interface Gate {
+  identify(request: IncomingMessage): Promise<Caller | undefined>;
+  /** A tenant's id from its id or name. */
+  tenantId(nameOrId: string): Promise<string | undefined>;
+}
+
+const allowed: Record<Access, readonly Scope[]> = {
+  public: SCOPES,
+  any: SCOPES,
+  send: ['admin', 'tenant', 'send'],
+  read: ['admin', 'tenant', 'read'],
+  manage: ['admin', 'tenant'],
+  keys: ['admin', 'tenant'],
+  admin: ['admin'],
+};
+
+export const isForTenant = (access: Access): boolean =>
+  access === 'send' || access === 'read' || access === 'manage';
+
+export function authorise({ access, forTrucks, forDealers }: Rule, caller: Caller | undefined): Caller {
+  if (!caller) {
+    const detail = 'Send a valid key as "Authorization: Bearer KEY".';
+    throw new HttpError(401, detail, {}, { 'www-authenticate': 'Bearer' });
+  }
+  if (!allowed[access].includes(caller.scope)) {
+    throw new HttpError(
+      403,
+      `A key with scope ${caller.scope} may not do this; it takes ${allowed[access].join(' or ')}.`,
+    );
+  }
+  if (access !== 'any' && ((caller.truck && !forTrucks) || (caller.dealer && !forDealers))) {
+    throw new HttpError(
+      403,
+      `A key that is limited to one ${caller.truck ? 'truck' : 'dealer'} may not do this.`,
+    );
+  }
+  return caller;
+}
+
+/** The tenant that a request is for: the caller's own, or the one that an admin names. */
+export async function tenantOf(caller: Caller, named: unknown, gate: Gate): Promise<string> {
+  if (named === undefined) {
+    if (caller.tenant) return caller.tenant;
+    throw new HttpError(400, 'An admin key acts for a tenant only when it names one: add ?tenant=NAME.');
+  }
+  const id = typeof named === 'string' ? await gate.tenantId(named) : undefined;
+  if (caller.tenant && id !== caller.tenant) throw new HttpError(403, 'This key belongs to another tenant.');
+  if (!id) throw new HttpError(404, `There is no tenant ${JSON.stringify(named)}.`);
+  return id;
+}

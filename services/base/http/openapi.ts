@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { isForTenant } from './caller.ts';
+import { type Route, statusOf } from './route.ts';
+
+interface ObjectSchema {
+  properties?: Record<string, object>;
+  required?: string[];
+}
+
+function schemaOf(shape: z.ZodType): ObjectSchema {
+  const { $schema, ...schema } = z.toJSONSchema(shape, { io: 'input', unrepresentable: 'any' });
+  return schema as ObjectSchema;
+}
+
+function parametersOf(shape: z.ZodType | undefined, place: 'path' | 'query'): object[] {
+  const { properties = {}, required = [] } = shape ? schemaOf(shape) : {};
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: place,
+    required: required.includes(name),
+    schema,
+  }));
+}
+
+const json = (shape: z.ZodType): object => ({ 'application/json': { schema: schemaOf(shape) } });
+const optional = (name: string, place: string, description: string): object => ({
+  name,
+  in: place,
+  description,
+  schema: { type: 'string' },
+});
+
+function operationOf(route: Route): object {
+  const { summary, access, answer, body, path } = route;
+  const content = Array.isArray(answer)
+    ? Object.fromEntries(answer.map((type) => [type, {}]))
+    : answer && json(answer);
+  return {
+    summary,
+    tags: [/^\/v1\/([\w-]+)/.exec(path)?.[1] ?? 'instance'],
+    'x-access': access,
+    security: access === 'public' ? [] : [{ key: [] }],
+    parameters: [
+      ...parametersOf(route.params, 'path'),
+      ...parametersOf(route.query, 'query'),
+      ...(isForTenant(access)
+        ? [optional('tenant', 'query', 'With an admin key: the tenant, by name or id.')]
+        : []),
+      ...(route.idempotent
+        ? [optional('Idempotency-Key', 'header', 'Makes it safe to send the request again.')]
+        : []),
+    ],
+    requestBody: body && { content: json(body) },
+    responses: {
+      [statusOf(route)]: { description: summary, content },
+      default: { $ref: '#/components/responses/Problem' },
+    },
+  };
+}
+
+export function openApiDocument(routes: Route[], version: string): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) (paths[route.path] ??= {})[route.method.toLowerCase()] = operationOf(route);
+  const problem = z.looseObject({ title: z.string(), status: z.int(), detail: z.string() });
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Milepost', version },
+    paths,
+    components: {
+      securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
+      responses: {
+        Problem: {
+          description: 'What was wrong.',
+          content: { 'application/problem+json': { schema: schemaOf(problem) } },
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { Db } from 'mongodb';
+import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
+import type { Client, KafkaProducer, Stage, Topic } from '../../sdk/index.ts';
+import type { Caller } from './http/caller.ts';
+import type { Route } from './http/route.ts';
+import type { Secrets } from './secrets.ts';
+import type { Environment, Settings } from './settings.ts';
+
+/** What every job gets. */
+export interface Platform {
+  env: Environment;
+  settings: Settings;
+  /** Where users reach the API, without a slash at the end. */
+  publicUrl: string;
+  log: Logger;
+  metrics: Registry;
+  db: Db;
+  client: Client;
+  producer: KafkaProducer;
+  secrets: Secrets;
+}
+
+export interface Tenant {
+  id: string;
+  name: string;
+  email?: string;
+  timezone: string;
+}
+
+export type FindTenant = (id: string) => Promise<Tenant | undefined>;
+
+/** Lets the SDK's HTTP producer send to a topic. */
+export interface Entrance<Input = unknown> {
+  topic: Topic<unknown, Input>;
+  /** Gives the event to publish, or throws a `PermanentError`. The event is a caller's, and not yet checked. */
+  admit(event: Input, caller: Caller): Input | Promise<Input>;
+  /** Whether keys that are limited to one truck may use it. */
+  forTrucks?: boolean;
+}
+
+/** One job's parts. Making it touches no server; `prepare` does. */
+export interface Job {
+  name: string;
+  routes?: Route[];
+  entrances?: Entrance[];
+  stages?: Stage[];
+  /** Checks the stored format, and makes collections and indexes. */
+  prepare?(): Promise<void>;
+  /** Starts what runs beside the API, in processes that serve it. */
+  serve?(): Promise<void>;
+  close?(): unknown;
+}

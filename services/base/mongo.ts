@@ -1,0 +1,88 @@
+import {
+  type Collection,
+  type Db,
+  type Document,
+  MongoAPIError,
+  MongoBulkWriteError,
+  MongoClient,
+  MongoError,
+  MongoNotConnectedError,
+  MongoServerError,
+  MongoTopologyClosedError,
+} from 'mongodb';
+
+const PATIENCE_MS = 5000;
+const DUPLICATE_KEY = 11000;
+const NAMESPACE_EXISTS = 48;
+
+// Unreachable, stepping down, shutting down, out of disk, not yet replicated, or no longer letting us in.
+const OUTAGE_CODES = new Set([
+  6, 7, 13, 18, 24, 50, 64, 89, 91, 133, 134, 189, 202, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031,
+]);
+
+export function openMongo(uri: string): { mongo: MongoClient; db: Db } {
+  const mongo = new MongoClient(uri, {
+    writeConcern: { w: 'majority' },
+    // A server that hangs is noticed well within a handler's time, and so counts as an outage.
+    serverSelectionTimeoutMS: PATIENCE_MS,
+    connectTimeoutMS: PATIENCE_MS,
+    heartbeatFrequencyMS: PATIENCE_MS,
+    ignoreUndefined: true,
+  });
+  // The driver's own default is "test".
+  const named = /^[^/]+\/\/[^/]+\/[^?]/.test(uri);
+  return { mongo, db: mongo.db(named ? undefined : 'milepost') };
+}
+
+/** Whether MongoDB is failing everyone, as opposed to refusing this one operation. */
+export function isMongoOutage(error: unknown): boolean {
+  if (error instanceof MongoBulkWriteError) {
+    const refusals = [error.writeErrors].flat();
+    return refusals.length === 0
+      ? !(error.errorResponse instanceof MongoAPIError)
+      : refusals.some(({ code }) => OUTAGE_CODES.has(code));
+  }
+  if (error instanceof MongoServerError) return OUTAGE_CODES.has(Number(error.code));
+  if (error instanceof MongoTopologyClosedError || error instanceof MongoNotConnectedError) return true;
+  return error instanceof MongoError && !(error instanceof MongoAPIError);
+}
+
+export const isDuplicate = (error: unknown): boolean =>
+  error instanceof MongoServerError && error.code === DUPLICATE_KEY;
+
+/** Inserts what is not there yet, and gives back the rest. Inserts are ten times quicker than upserts. */
+export async function insertNew<Doc extends Document>(
+  collection: Collection<Doc>,
+  documents: Doc[],
+): Promise<Doc[]> {
+  if (documents.length === 0) return [];
+  try {
+    await collection.insertMany(documents as never[], { ordered: false });
+    return [];
+  } catch (error) {
+    const refusals =
+      error instanceof MongoBulkWriteError && !error.result.getWriteConcernError()
+        ? [error.writeErrors].flat()
+        : [];
+    if (refusals.length === 0 || refusals.some(({ code }) => code !== DUPLICATE_KEY)) throw error;
+    return refusals.map(({ index }) => documents[index]!);
+  }
+}
+
+/** A collection that is stored in the order of its ids, which spares it an index and keeps ranges together. */
+export async function createClustered(db: Db, name: string): Promise<void> {
+  await db
+    .createCollection(name, {
+      clusteredIndex: { key: { _id: 1 }, unique: true },
+      storageEngine: { wiredTiger: { configString: 'block_compressor=zstd' } },
+    })
+    .catch((error: unknown) => {
+      if (!(error instanceof MongoServerError && error.code === NAMESPACE_EXISTS)) throw error;
+    });
+}
+
+/** The range of all text that starts with a prefix, which must end in an ASCII character. */
+export const startingWith = (prefix: string): { $gte: string; $lt: string } => ({
+  $gte: prefix,
+  $lt: prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1),
+});
