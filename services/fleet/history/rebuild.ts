@@ -1,0 +1,31 @@
+import { screenReport } from '../../../schemas/locations.ts';
+import { OutageError, topics } from '../../../sdk/index.ts';
+import type { FindTenant, Platform } from '../../base/job.ts';
+import { ofKnownTenants } from '../../base/known-tenants.ts';
+import type { WindowSettings } from './window.ts';
+import { writeHistory } from './write.ts';
+
+/**
+ * Writes what the topic holds into the windows again. It only adds, so reads go on meanwhile, and
+ * points that are older than the topic's retention stay.
+ */
+export async function rebuildHistory(
+  { client, db }: Platform,
+  window: WindowSettings,
+  findTenant: FindTenant,
+  { tenant, signal }: { tenant?: string; signal: AbortSignal },
+): Promise<{ events: number; fixes: number }> {
+  const done = { events: 0, fixes: 0 };
+  for await (const batch of client.read(topics.locations, { signal })) {
+    const usable = batch.flatMap(({ event, receivedAt }) => {
+      const screened = event && (!tenant || event.tenant === tenant) && screenReport(event, receivedAt);
+      return screened && 'event' in screened ? { event: screened.event, receivedAt } : [];
+    });
+    const reports = await ofKnownTenants(usable, findTenant, () => {});
+    await writeHistory(db, window, reports);
+    done.events += reports.length;
+    for (const { event } of reports) done.fixes += event.fixes.length;
+  }
+  if (signal.aborted) throw new OutageError('The rebuild was cut short; run it again.');
+  return done;
+}

@@ -1,0 +1,17 @@
+import type { Db } from 'mongodb';
+import { defineStage, type LocationReport, type Stage, topics } from '../../../sdk/index.ts';
+import type { FindTenant } from '../../base/job.ts';
+import { ofKnownTenants } from '../../base/known-tenants.ts';
+import type { WindowSettings } from './window.ts';
+import { writeHistory } from './write.ts';
+
+export const historyStage = (db: Db, window: WindowSettings, findTenant: FindTenant): Stage<LocationReport> =>
+  defineStage({
+    name: 'history',
+    from: topics.locations,
+    // MongoDB's cost is by the document, so a backlog goes in batches that hold many slots of each truck.
+    batchSize: 60_000,
+    async handleBatch(batch, { fail }) {
+      await writeHistory(db, window, await ofKnownTenants(batch, findTenant, fail));
+    },
+  });
