@@ -18,7 +18,11 @@ module.exports = {
       { path: '^sdk/', pathNot: '^sdk/(index|http/index)\\.ts$' },
     ),
     forbid('kafkajs-stays-in-the-sdk', { pathNot: '^sdk/kafka/' }, { path: 'node_modules/@?kafkajs' }),
-    forbid('no-test-code-in-the-product', {}, { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] }),
+    forbid(
+      'no-test-code-in-the-product',
+      {},
+      { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
+    ),
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
 };

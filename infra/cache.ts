@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { tryLock } from 'fs-native-extensions';
+import { cacheRoot } from './cache-root.ts';
 import type { Report } from './keep-running.ts';
 
 export interface Installation {
@@ -26,7 +26,7 @@ const PROGRESS_EVERY_MS = 5000;
  */
 export async function installOnce(installation: Installation): Promise<string> {
   const { name, title, report, signal } = installation;
-  const cache = resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'milepost');
+  const cache = cacheRoot();
   const folder = join(cache, name);
   const marker = join(folder, '.complete');
   if (existsSync(marker)) return folder;

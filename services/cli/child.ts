@@ -1,0 +1,52 @@
+// The entry point of every supervised process.
+import { once } from 'node:events';
+import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
+import { describeError } from '../../sdk/index.ts';
+import { createLog } from '../base/log.ts';
+import { isMongoOutage } from '../base/mongo.ts';
+import { baseSettings, readSettings } from '../base/settings.ts';
+import { type ServiceOrder, startService } from './service.ts';
+import type { ChildMessage } from './supervisor.ts';
+import { UsageError } from './usage.ts';
+
+const order = JSON.parse(process.env.MILEPOST_PROCESS!) as ServiceOrder;
+process.title = `milepost ${order.name}`;
+// Ctrl-C reaches the whole process group, but the order of stopping is the supervisor's.
+process.on('SIGINT', () => {});
+
+const tell = (message: ChildMessage): Promise<unknown> =>
+  new Promise((sent) => process.send!(message, undefined, undefined, sent));
+
+const metricsWaiters: ((text: string) => void)[] = [];
+process.on('message', ({ metrics }: { metrics?: string }) => {
+  if (metrics !== undefined) for (const answer of metricsWaiters.splice(0)) answer(metrics);
+});
+
+function allMetrics(): Promise<string> {
+  void tell({ kind: 'metrics' });
+  return new Promise((answer) => metricsWaiters.push(answer));
+}
+
+try {
+  const settings = readSettings(baseSettings, process.env);
+  const metrics = new Registry();
+  // A finer look at the event loop would itself keep an idle process awake.
+  collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 500 });
+  AggregatorRegistry.setRegistries(metrics);
+  new AggregatorRegistry(); // Answers the supervisor's requests for this process's metrics.
+
+  const log = createLog(settings.LOG_LEVEL, order.name);
+  const stop = await startService(order, { env: process.env, settings, log, metrics, allMetrics });
+  const stopped = once(process, 'SIGTERM');
+  process.on('SIGTERM', () => {});
+  await tell({ kind: 'ready' });
+  await stopped;
+  await stop();
+  process.exit(0);
+} catch (error) {
+  const reason = isMongoOutage(error)
+    ? `MongoDB is unavailable: ${describeError(error)}`
+    : describeError(error);
+  await tell({ kind: 'failed', reason, usage: error instanceof UsageError });
+  process.exit(1);
+}

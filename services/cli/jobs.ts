@@ -1,0 +1,18 @@
+import { type Accounts, createAccounts } from '../accounts/index.ts';
+import type { Job, Platform } from '../base/job.ts';
+import { createFleet } from '../fleet/index.ts';
+import { createOps } from '../ops/index.ts';
+
+// The longest way that an event and what follows from it can take.
+const LONGEST_FLOW = 1;
+
+/** Makes every job, and hands each the functions that it needs of the others. */
+export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {
+  const accounts = createAccounts(platform);
+  const jobs = [createFleet(platform, accounts), accounts];
+
+  const groups = jobs
+    .flatMap((job) => job.stages ?? [])
+    .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));
+  return { accounts, jobs: [...jobs, createOps(platform, accounts.gate, { groups, depth: LONGEST_FLOW })] };
+}

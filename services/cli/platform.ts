@@ -1,0 +1,54 @@
+import type { Registry } from 'prom-client';
+import type { Logger } from 'pino';
+import { connect } from '../../sdk/index.ts';
+import type { Platform } from '../base/job.ts';
+import { isMongoOutage, openMongo } from '../base/mongo.ts';
+import { Secrets } from '../base/secrets.ts';
+import type { Environment, Settings } from '../base/settings.ts';
+
+// A caller hears of an outage within seconds, and keeps its events.
+const SEND_TIMEOUT_MS = 4000;
+
+interface Surroundings {
+  env: Environment;
+  settings: Settings;
+  log: Logger;
+  metrics: Registry;
+  publicUrl: string;
+  /** This process's own built-in registry, used unless the settings name another. */
+  builtInRegistry: string;
+}
+
+export function openPlatform({
+  builtInRegistry,
+  ...rest
+}: Surroundings): Platform & { close(): Promise<void> } {
+  const { settings, log, metrics } = rest;
+  const { KAFKA_TLS_CA: ca, KAFKA_TLS_CERT: cert, KAFKA_TLS_KEY: key } = settings;
+  const { mongo, db } = openMongo(settings.MONGODB_URI);
+  const client = connect({
+    kafkaBrokers: settings.KAFKA_BROKERS,
+    kafkaUsername: settings.KAFKA_USERNAME,
+    kafkaPassword: settings.KAFKA_PASSWORD,
+    kafkaMechanism: settings.KAFKA_MECHANISM,
+    kafkaTls: (ca ?? cert) ? { ca, cert, key } : settings.KAFKA_TLS,
+    kafkaPrefix: settings.KAFKA_PREFIX,
+    schemaRegistryUrl: settings.SCHEMA_REGISTRY_URL ?? builtInRegistry,
+    key: settings.SCHEMA_REGISTRY_URL ? undefined : settings.MILEPOST_ADMIN_KEY,
+    log,
+    metrics,
+    isOutage: isMongoOutage,
+  });
+
+  return {
+    ...rest,
+    db,
+    client,
+    producer: client.producer({ timeoutMs: SEND_TIMEOUT_MS }),
+    secrets: new Secrets(settings.MILEPOST_SECRET),
+    async close() {
+      await client.close();
+      await mongo.close();
+    },
+  };
+}

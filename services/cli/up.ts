@@ -1,0 +1,93 @@
+import { rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { startLocalStores } from '../../infra/local-stores.ts';
+import { freePort } from '../../infra/ports.ts';
+import { createLog } from '../base/log.ts';
+import { baseSettings, generalSettings, readSettings, storeSettings } from '../base/settings.ts';
+import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
+import { announce } from './find-instance.ts';
+import { readPlan } from './plan.ts';
+import { aborted, DEFAULT_PORT, type ServeOptions, startProcesses, stopSignal, urlOf } from './serve.ts';
+
+export interface UpOptions extends ServeOptions {
+  demo?: boolean;
+  run: string[];
+}
+
+/** What the demo ignores, so that simulated traffic never reaches a real store or provider. */
+const REAL_SETTINGS = /^(KAFKA|MONGODB|SCHEMA_REGISTRY|MILEPOST|SMTP|MAIL|SMS|TWILIO|FCM|PUSH|VAPID)_/;
+
+/** `milepost up`: the stores and the services on one machine. */
+export async function up(options: UpOptions): Promise<void> {
+  const { demo = false, host, json } = options;
+  const plan = readPlan(options.run);
+  const dataDir = resolve(options.data ?? (demo ? '.milepost-demo' : '.milepost'));
+  if (demo)
+    for (const name of Object.keys(process.env)) if (REAL_SETTINGS.test(name)) delete process.env[name];
+  const given = readSettings({ ...z.object(storeSettings).partial().shape, ...generalSettings }, process.env);
+  const log = createLog(given.LOG_LEVEL, 'supervisor');
+  const stop = stopSignal();
+  const undo: (() => unknown)[] = [];
+
+  try {
+    const stores = await startLocalStores({
+      dataDir,
+      kafka: !given.KAFKA_BROKERS,
+      mongodb: !given.MONGODB_URI,
+      report: (message) => console.error(message),
+      signal: stop,
+    });
+    undo.push(() => stores.stop());
+    await rm(connectionPath(dataDir), { force: true });
+    const instance = await openInstanceFile(dataDir, demo);
+
+    const port = options.port || (await freePort(options.port === 0 ? undefined : DEFAULT_PORT));
+    const url = urlOf(host, port);
+    const { kafka, mongodbUri } = stores;
+    const env = {
+      ...process.env,
+      ...(kafka && {
+        KAFKA_BROKERS: kafka.brokers.join(','),
+        KAFKA_USERNAME: kafka.username,
+        KAFKA_PASSWORD: kafka.password,
+      }),
+      ...(mongodbUri && { MONGODB_URI: mongodbUri }),
+      MILEPOST_ADMIN_KEY: given.MILEPOST_ADMIN_KEY ?? instance.adminKey,
+      MILEPOST_SECRET: given.MILEPOST_SECRET ?? instance.secret,
+    };
+    const settings = readSettings(baseSettings, env);
+    const supervisor = startProcesses(plan, host, port, env, log);
+    undo.push(() => supervisor.stop());
+    await Promise.race([supervisor.ready, aborted(stop)]);
+    stop.throwIfAborted();
+
+    const connection: Connection = {
+      url,
+      adminKey: settings.MILEPOST_ADMIN_KEY,
+      kafkaBrokers: settings.KAFKA_BROKERS,
+      kafkaUsername: settings.KAFKA_USERNAME,
+      kafkaPassword: settings.KAFKA_PASSWORD,
+      kafkaPrefix: settings.KAFKA_PREFIX,
+      mongodbUri: settings.MONGODB_URI,
+      schemaRegistryUrl: settings.SCHEMA_REGISTRY_URL ?? `${url}/registry`,
+    };
+    await writePrivate(connectionPath(dataDir), connection);
+    undo.push(await announce(dataDir));
+
+    const simulation = demo
+      ? await (await import('./demo.ts')).startDemo(dataDir, connection, instance, log)
+      : undefined;
+    undo.push(() => simulation?.stop());
+    const say = json ? console.error : console.log;
+    if (json) console.log(JSON.stringify({ url, dataDir }));
+    say(`Milepost is ready at ${url}`);
+    say(simulation?.guide ?? '\nMake a tenant and its key with: milepost tenants create NAME');
+    await aborted(stop);
+    console.error('Stopping…');
+  } catch (error) {
+    if (!stop.aborted) throw error;
+  } finally {
+    for (const step of undo.reverse()) await step();
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { type Flow, pause } from '../../sdk/index.ts';
+import type { Gate } from '../base/http/caller.ts';
+import { route } from '../base/http/route.ts';
+import type { Job, Platform } from '../base/job.ts';
+import { deadLetterRoutes } from './dead-letter-routes.ts';
+import { groupRoutes } from './group-routes.ts';
+import { checkStores } from './health.ts';
+import { topicRoutes } from './topic-routes.ts';
+
+const SAMPLE_EVERY_MS = 10_000;
+
+/** `flow` names the built-in groups, which `wait` waits for. */
+export function createOps(platform: Platform, gate: Gate, flow: Flow): Job {
+  const { client } = platform;
+  const closed = new AbortController();
+
+  const status = route({
+    method: 'GET',
+    path: '/v1/ops/status',
+    summary: 'Read the state of the stores, topics and groups',
+    access: 'admin',
+    answer: z.looseObject({
+      ok: z.boolean(),
+      topics: z.array(z.looseObject({})),
+      groups: z.array(z.looseObject({})),
+    }),
+    async handle() {
+      const stores = await checkStores(platform);
+      const admin = stores.kafka.ok ? await client.admin() : undefined;
+      const groups = ((await admin?.groups.list()) ?? []).map(({ partitions, samples, ...rest }) => rest);
+      const builtIn = groups.filter(({ name }) => flow.groups.some((each) => each.name === name));
+      const ok =
+        stores.kafka.ok &&
+        stores.mongodb.ok &&
+        !builtIn.some(({ rating }) => rating === 'STALL' || rating === 'STOP');
+      return { ok, stores, topics: (await admin?.topics()) ?? [], groups };
+    },
+  });
+
+  const wait = route({
+    method: 'POST',
+    path: '/v1/ops/wait',
+    summary: 'Answer when the events accepted so far, and those that follow from them, are settled',
+    access: 'admin',
+    body: z.strictObject({ timeoutSeconds: z.number().positive().max(86_400).default(300) }),
+    answer: z.looseObject({ waiting: z.int(), deadLetters: z.int() }),
+    async handle({ body, gone }) {
+      const over = new AbortController();
+      void pause(body.timeoutSeconds * 1000, gone()).then(() => over.abort());
+      return (await client.admin()).untilSettled(flow, over.signal);
+    },
+  });
+
+  /** Ratings come from the trend of each group's lag, so it is noted while nobody looks. */
+  async function sampleLag(): Promise<void> {
+    for (
+      const { groups } = await client.admin();
+      !closed.signal.aborted;
+      await pause(SAMPLE_EVERY_MS, closed.signal)
+    ) {
+      await groups.sample().catch(() => {});
+    }
+  }
+
+  return {
+    name: 'ops',
+    routes: [status, wait, ...groupRoutes(client), ...deadLetterRoutes(client), ...topicRoutes(client, gate)],
+    async serve() {
+      await client.admin();
+      void sampleLag();
+    },
+    close: () => closed.abort(),
+  };
+}

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+
+export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
+export const MILEPOST = `${ROOT}dist/services/cli/main.js`;
+
+/** Runs the command line to its end, whatever its exit status. */
+export const milepost = (args, options) =>
+  execa(process.execPath, [MILEPOST, ...args], { reject: false, maxBuffer: 2 ** 30, ...options });
+
+/** Starts a Node program, and resolves when its stdout matches `ready`. */
+export async function launch(args, ready, options) {
+  const child = execa(process.execPath, args, {
+    reject: false,
+    buffer: false,
+    forceKillAfterDelay: false,
+    ...options,
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (data) => (output[name] += data));
+  const died = child.then(() => {
+    throw new Error(`${args.join(' ')} ended:\n${output.stderr}`);
+  });
+  died.catch(() => {});
+  while (!ready.test(output.stdout)) await Promise.race([once(child.stdout, 'data'), died]);
+
+  return {
+    pid: child.pid,
+    output,
+    /** The ids of the processes that it has started. */
+    async children(title = '') {
+      const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=,args=']);
+      const rows = stdout.split('\n').map((line) => /(\d+)\s+(\d+)\s+(.*)/.exec(line));
+      return rows
+        .filter((row) => Number(row?.[2]) === child.pid && row[3].includes(title))
+        .map((row) => Number(row[1]));
+    },
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      const [code] =
+        child.exitCode === null && child.signalCode === null ? await once(child, 'exit') : [child.exitCode];
+      return code;
+    },
+  };
+}
+
+export function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
