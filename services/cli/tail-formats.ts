@@ -10,7 +10,7 @@ interface Line {
   error?: string;
 }
 
-async function* eventsIn(text: AsyncIterable<string>, meta?: boolean): AsyncGenerator<Fields[]> {
+async function* eventsIn(text: AsyncIterable<string>, meta?: boolean): AsyncGenerator<Fields[], void> {
   let rest = '';
   for await (const piece of text) {
     const lines = (rest + piece).split('\n');
@@ -34,7 +34,7 @@ function rowsOf({ fixes, _meta, ...event }: Fields): Fields[] {
   return spread.map((fix) => ({ ...event, ...fix, ...(_meta as Fields) }));
 }
 
-async function* asCsv(batches: AsyncGenerator<Fields[]>): AsyncGenerator<string> {
+async function* asCsv(batches: AsyncGenerator<Fields[], void>): AsyncGenerator<string> {
   const first = await batches.next();
   if (first.done) return;
   const columns = [...new Set(first.value.flatMap(rowsOf).flatMap((row) => Object.keys(row)))];
@@ -56,7 +56,7 @@ export async function* formatEvents(
   meta?: boolean,
 ): AsyncGenerator<string> {
   const batches = eventsIn(text, meta);
-  if (format === 'csv') return yield* asCsv(batches);
+  if (format === 'csv') return void (yield* asCsv(batches));
   let opening = '[';
   for await (const events of batches) {
     const lines = events.map((event) => JSON.stringify(event));

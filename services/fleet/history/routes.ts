@@ -86,8 +86,8 @@ export function historyRoutes(
         const writer = exportFormats[format];
         return Reply.download(
           `positions.${format}`,
-          contentType,
-          write(readTracks(db, window, tenant, truck)),
+          writer.contentType,
+          writer.write(readTracks(db, window, tenant, truck)),
         );
       },
     }),
