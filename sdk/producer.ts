@@ -35,7 +35,9 @@ export function complete<Input>(
   tenant?: string,
 ): Receipt & { event: Input } {
   const id = draft.id ?? randomUUID();
-  const event = { ...draft, id, tenant: draft.tenant ?? tenant } as Input;
+  const event = (
+    draft.id && draft.tenant ? draft : { ...draft, id, tenant: draft.tenant ?? tenant }
+  ) as Input;
   const screened = topic.screen?.(event, Date.now()) ?? { event, rejected: [] };
   if ('refusal' in screened) throw new InvalidEventError(screened.refusal);
   return { id, event: screened.event, rejected: screened.rejected };

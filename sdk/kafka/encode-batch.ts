@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import crc32c from 'kafkajs/src/protocol/recordBatch/crc32C/index.js';
+import { crc32c } from '@node-rs/crc32';
 import { ATTRIBUTE, BATCH } from './batch-layout.ts';
 import { NO_HEADERS, type OutgoingRecord, sizeOf } from './record.ts';
 
@@ -55,6 +55,6 @@ export function encodeBatch(records: OutgoingRecord[], now: number): Buffer {
   batch.writeBigInt64BE(BigInt(now), BATCH.maxTimestamp);
   batch.fill(0xff, BATCH.producerId, BATCH.count); // No producer id, epoch or sequence.
   batch.writeInt32BE(records.length, BATCH.count);
-  batch.writeUInt32BE(crc32c(batch.subarray(BATCH.attributes)) >>> 0, BATCH.crc);
+  batch.writeUInt32BE(crc32c(batch.subarray(BATCH.attributes)), BATCH.crc);
   return batch;
 }

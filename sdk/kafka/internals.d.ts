@@ -57,10 +57,6 @@ declare module 'kafkajs/src/protocol/decoder.js' {
   }
 }
 
-declare module 'kafkajs/src/protocol/recordBatch/crc32C/index.js' {
-  export default function crc32c(bytes: Buffer): number;
-}
-
 declare module 'kafkajs/src/consumer/assignerProtocol.js' {
   const protocol: Pick<typeof import('kafkajs').AssignerProtocol, 'MemberMetadata' | 'MemberAssignment'>;
   export default protocol;

@@ -1,7 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { refuseFix, refuseTruck } from '../../schemas/locations.ts';
 import {
-  type Draft,
   type FixInput,
   InvalidEventError,
   type KafkaProducer,
@@ -58,6 +58,35 @@ function readPosition(
   return refuseTruck(truck) ?? refuseOtherTruck(truck, caller) ?? refuseFix(fix, now) ?? { truck, fix };
 }
 
+/** One report for each truck. */
+function toReports(
+  positions: unknown[],
+  caller: Caller,
+  tenant: string,
+  idempotencyKey?: string,
+): { reports: LocationReportInput[]; rejected: Rejection[] } {
+  const now = Date.now();
+  const request = idempotencyKey ? derivedId('loc', tenant, idempotencyKey) : randomUUID();
+  const rejected: Rejection[] = [];
+  const reports: LocationReportInput[] = [];
+  const open = new Map<string, FixInput[]>();
+
+  for (const [index, given] of positions.entries()) {
+    const read = readPosition(given, caller, now);
+    if (typeof read === 'string') {
+      rejected.push({ index, reason: read });
+      continue;
+    }
+    const fixes = open.get(read.truck);
+    if (fixes && fixes.length < FIXES_PER_REPORT) fixes.push(read.fix);
+    else {
+      reports.push({ id: `${request}-${index}`, tenant, truck: read.truck, fixes: [read.fix] });
+      open.set(read.truck, reports.at(-1)!.fixes);
+    }
+  }
+  return { reports, rejected };
+}
+
 export const locationsRoute = (producer: KafkaProducer): Route =>
   route({
     method: 'POST',
@@ -70,34 +99,15 @@ export const locationsRoute = (producer: KafkaProducer): Route =>
     status: 202,
     answer: z.object({ accepted: z.int(), rejected: rejections }),
     idempotent: 'derived',
-    async handle({ body, caller, tenant, traceparent, idempotencyKey }) {
+    // Not async, so that the positions are garbage while Kafka acknowledges them.
+    handle({ body, caller, tenant, traceparent, idempotencyKey }) {
       const positions: unknown[] = Array.isArray(body) ? body : [body];
-      const now = Date.now();
-      const rejected: Rejection[] = [];
-      const reports: Draft<LocationReportInput>[] = [];
-      const open = new Map<string, FixInput[]>();
-
-      for (const [index, given] of positions.entries()) {
-        const read = readPosition(given, caller, now);
-        if (typeof read === 'string') {
-          rejected.push({ index, reason: read });
-          continue;
-        }
-        const fixes = open.get(read.truck);
-        if (fixes && fixes.length < FIXES_PER_REPORT) fixes.push(read.fix);
-        else {
-          const id = idempotencyKey ? derivedId('loc', tenant, idempotencyKey, index) : undefined;
-          reports.push({ id, tenant, truck: read.truck, fixes: [read.fix] });
-          open.set(read.truck, reports.at(-1)!.fixes);
-        }
-      }
-
+      const { reports, rejected } = toReports(positions, caller, tenant, idempotencyKey);
       const answer = acceptance(positions.length, rejected);
-      const refusal = (await producer.sendAll(topics.locations, reports, { traceparent })).find(
-        (each) => each instanceof Error,
-      );
-      if (refusal) throw refusal;
-      return answer;
+      return producer.sendAll(topics.locations, reports, { traceparent }).then((outcomes) => {
+        for (const outcome of outcomes) if (outcome instanceof Error) throw outcome;
+        return answer;
+      });
     },
   });
 

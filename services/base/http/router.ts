@@ -74,12 +74,15 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
       caller && isForTenant(route.access) ? await tenantOf(caller, query.tenant, gate) : undefined;
     if (route.body || route.unchecked) await readBody(incoming, response);
 
+    const { body } = incoming;
+    incoming.body = undefined; // A large batch must not stay in memory while Kafka acknowledges it.
+
     const request: Request<unknown, unknown, unknown> = {
       caller: caller as Caller,
       tenant: tenant as string,
       params: check(route.params, incoming.params, 400),
       query: check(route.query, query, 400),
-      body: route.unchecked ? incoming.body : check(route.body, incoming.body ?? {}, 422),
+      body: route.unchecked ? body : check(route.body, body ?? {}, 422),
       incoming,
       traceparent,
       idempotencyKey: incoming.headers['idempotency-key'] as string | undefined,
@@ -93,7 +96,7 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
       },
     };
     const result = await (route.idempotent === 'stored' && request.idempotencyKey
-      ? idempotency.once([caller?.id, incoming.url, request.idempotencyKey], incoming.body, () =>
+      ? idempotency.once([caller?.id, incoming.url, request.idempotencyKey], request.body, () =>
           route.handle(request),
         )
       : route.handle(request));
