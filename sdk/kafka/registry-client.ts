@@ -1,4 +1,4 @@
-import { describeError, NotFoundError, OutageError } from '../errors.ts';
+import { describeError, NotFoundError, OutageError, RetryAfterError } from '../errors.ts';
 import { requestJson } from '../http/request.ts';
 
 interface Answer {
@@ -9,6 +9,7 @@ interface Answer {
 }
 
 const SCHEMA_NOT_FOUND = 40403;
+const MAX_SCHEMA_ID = 2 ** 31 - 1;
 
 /** The three calls that Avro over Kafka needs from a Confluent-compatible registry. */
 export class RegistryClient {
@@ -31,6 +32,8 @@ export class RegistryClient {
     try {
       return (await this.#post(`/subjects/${encodeURIComponent(subject)}`, schema)).id;
     } catch (error) {
+      // As a RetryAfterError it would spend the attempts of a handler that emits.
+      if (error instanceof RetryAfterError) throw new OutageError(error.message);
       if (!(error instanceof NotFoundError)) throw error;
       throw new NotFoundError(`This schema is not registered under ${subject}; declare the topic first.`);
     }
@@ -38,6 +41,8 @@ export class RegistryClient {
 
   /** Only the registry's own word makes an id unknown. Any other failure is an outage, never a dead letter. */
   async schemaOf(id: number): Promise<string | undefined> {
+    // A registry may refuse such an id as a bad path, and garbled bytes would then stall a stage for good.
+    if (id > MAX_SCHEMA_ID) return undefined;
     const answer = await requestJson<Answer>(
       `${this.#base}/schemas/ids/${id}`,
       { headers: this.#headers },

@@ -137,7 +137,11 @@ export class Attempt {
   }
 
   #isOutage(thrown: unknown): boolean {
-    return thrown instanceof OutageError || this.#services.isOutage(thrown);
+    try {
+      return thrown instanceof OutageError || this.#services.isOutage(thrown);
+    } catch {
+      return false; // A user's test may trip over a thrown null, which must not end the session.
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import { InvalidEventError, MilepostError, OutageError } from '../errors.ts';
 import type { Codec } from '../kafka/codec.ts';
 import type { OutgoingRecord } from '../kafka/record.ts';
 import type { Writer } from '../kafka/writer.ts';
+import { MAX_DELAY_MS } from './backoff.ts';
 import type { BatchContext, EventContext, Received, Stage } from './define.ts';
 import type { Entry } from './entry.ts';
 
@@ -44,7 +45,7 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
     try {
       await new Promise((resolve, reject) => {
         this.#reject = reject;
-        timer = setTimeout(timeOut, stage.timeoutMs, this);
+        timer = setTimeout(timeOut, Math.min(stage.timeoutMs, MAX_DELAY_MS), this);
         const result = stage.handle
           ? stage.handle(this.received.event, this)
           : stage.handleBatch([...this.#entries], this);

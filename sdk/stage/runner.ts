@@ -82,12 +82,14 @@ export class Runner implements RunningStage {
   }
 
   async #workOneAssignment(): Promise<void> {
+    // Counted first: a partition added during the join may be in nobody's assignment.
+    const counts = await this.#countPartitions();
     const assignment = await this.#member.join();
     if (this.#mustStayOut) return;
 
     const session = (this.#session = new Session(this.#services, this.#member));
     const over = new AbortController();
-    const beating = this.#beat(session, over.signal);
+    const beating = this.#beat(session, counts, over.signal);
     try {
       await this.#prepareTopics();
       await session.run(assignment, () => this.#markStarted());
@@ -100,7 +102,7 @@ export class Runner implements RunningStage {
   }
 
   /** Beats go on while handlers are slow and while the session drains. */
-  async #beat(session: Session, over: AbortSignal): Promise<void> {
+  async #beat(session: Session, joinedWith: number[], over: AbortSignal): Promise<void> {
     let heardAt = Date.now();
     for (let beats = 1; ; beats++) {
       await pause(HEARTBEAT_MS, over);
@@ -111,7 +113,7 @@ export class Runner implements RunningStage {
       else if (Date.now() - heardAt > SESSION_TIMEOUT_MS) session.end('lost');
       else if (beats % BEATS_BETWEEN_PARTITION_CHECKS === 0) {
         this.#countPartitions().then(
-          (counts) => String(counts) !== String(this.#counts) && session.end(),
+          (counts) => String(counts) !== String(joinedWith) && session.end(),
           () => {},
         );
       }
