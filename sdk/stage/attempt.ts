@@ -1,4 +1,4 @@
-import { describeError, InvalidEventError, OutageError, PermanentError, RetryAfterError } from '../errors.ts';
+import { describeError, OutageError, PermanentError, RetryAfterError } from '../errors.ts';
 import { MAX_DELAY_MS, retryDelay } from './backoff.ts';
 import { Call, type CallServices } from './call.ts';
 import type { Entry, Lane } from './entry.ts';
@@ -45,10 +45,12 @@ export class Attempt {
   }
 
   async #handle(given: Entry[]): Promise<void> {
-    const entries = given.filter((entry) => !this.#blocked?.has(entry.lane) && this.#decode(entry));
+    const { stage, calls, meters } = this.#services;
+    const entries = given.filter(
+      (entry) => !this.#blocked?.has(entry.lane) && (stage.lazy || this.#decode(entry)),
+    );
     if (entries.length === 0 || this.outage) return;
 
-    const { calls, meters } = this.#services;
     const call = new Call(this.#services, entries);
     const startedAt = performance.now();
     let thrown: [unknown] | undefined;
@@ -61,7 +63,10 @@ export class Attempt {
     calls.delete(call);
     meters.observeHandler(performance.now() - startedAt);
 
-    if (!thrown) return this.#conclude(entries, call);
+    // A lazy stage meets a record that cannot be decoded only inside its handler.
+    const sound = stage.lazy ? entries.filter((entry) => entry.sound || this.#decode(entry)) : entries;
+    if (!thrown) return this.#conclude(sound, call);
+    if (sound.length < entries.length) return this.#handle(sound);
     if (entries.length === 1 || this.#isOutage(thrown[0])) return this.#fail(entries[0]!, thrown[0]);
     // Halving finds a batch's bad events, and lets the others through.
     const half = entries.length >> 1;
@@ -72,12 +77,8 @@ export class Attempt {
   /** Decoded anew for each try, so that a handler's changes to an event never carry over. */
   #decode(entry: Entry): boolean {
     try {
-      const { decoder, topic } = entry.source;
-      const event = decoder.decode(entry.record) as never;
-      const screened = topic.screen?.(event, entry.receivedAt) ?? { event, rejected: [] };
-      if ('refusal' in screened) throw new InvalidEventError(screened.refusal);
-      entry.event = screened.event;
-      entry.flaw = screened.rejected[0]?.reason;
+      const event = entry.read();
+      if (!this.#services.stage.lazy) entry.kept = event;
       return true;
     } catch (error) {
       this.#bury(entry, error);
@@ -118,7 +119,7 @@ export class Attempt {
     const delay = Math.min(MAX_DELAY_MS, asked ?? retryDelay(entry.attempt, stage.retryUnitMs));
     meters.warn(log, { ...whereabouts(entry), error, delay }, 'will retry');
     meters.retried++;
-    entry.event = undefined;
+    entry.kept = undefined;
     journal.keep(entry, { attempts: entry.attempt, dueAt: Date.now() + delay, error, failedAt: Date.now() });
     scheduler.hold(entry.lane);
   }

@@ -1,4 +1,5 @@
 import type { Topic } from '../../schemas/topic.ts';
+import { InvalidEventError } from '../errors.ts';
 import type { EventDecoder } from '../kafka/decoder.ts';
 import type { FetchedRecord } from '../kafka/record.ts';
 import type { Received } from './define.ts';
@@ -31,7 +32,10 @@ export class Entry implements Received<unknown> {
   readonly source: Source;
   readonly partition: number;
   record: FetchedRecord;
-  event: unknown;
+  /** The decoded event, while a handler has it. */
+  kept: unknown;
+  /** Whether it has been decoded and has passed its topic's rules. */
+  sound = false;
   /** Why a part of the event was left out, if one was. */
   flaw?: string;
   lane!: Lane;
@@ -49,6 +53,21 @@ export class Entry implements Received<unknown> {
     this.source = source;
     this.partition = partition;
     this.record = record;
+  }
+
+  /** Decodes the record and applies its topic's rules, anew each time. */
+  read(): unknown {
+    const { decoder, topic } = this.source;
+    const event = decoder.decode(this.record) as never;
+    const screened = topic.screen?.(event, this.receivedAt) ?? { event, rejected: [] };
+    if ('refusal' in screened) throw new InvalidEventError(screened.refusal);
+    this.flaw = screened.rejected[0]?.reason;
+    this.sound = true;
+    return screened.event;
+  }
+
+  get event(): unknown {
+    return this.kept ?? this.read();
   }
 
   get topic(): string {

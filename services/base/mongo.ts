@@ -51,10 +51,10 @@ export const isDuplicate = (error: unknown): boolean =>
   error instanceof MongoServerError && error.code === DUPLICATE_KEY;
 
 /** Inserts what is not there yet, and gives back the rest. Inserts are ten times quicker than upserts. */
-export async function insertNew<Doc extends Document>(
+export async function insertNew<Doc extends Document, Given extends Doc>(
   collection: Collection<Doc>,
-  documents: Doc[],
-): Promise<Doc[]> {
+  documents: Given[],
+): Promise<Given[]> {
   if (documents.length === 0) return [];
   try {
     await collection.insertMany(documents as never[], { ordered: false });

@@ -22,8 +22,8 @@ export function supervise(orders: ServiceOrder[], env: Environment, log: Logger)
   cluster.setupPrimary({
     exec: fileURLToPath(new URL('child.js', import.meta.url)),
     args: [],
-    // Events live for one batch. With room for that in the young heap, few of them are ever copied to the old.
-    execArgv: [...process.execArgv, '--max-semi-space-size=32'],
+    // On a machine with much memory, V8 would let the heap grow to four times what is alive.
+    execArgv: [...process.execArgv, '--max-semi-space-size=32', '--heap-growing-percent=50'],
     stdio: ['ignore', 2, 2, 'ipc'],
   });
   const aggregator = new AggregatorRegistry();

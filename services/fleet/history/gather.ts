@@ -17,43 +17,52 @@ export interface TruckSlots {
   buckets: Map<number, (number | undefined)[]>;
 }
 
-/** Boils a batch down to one value for each truck and slot, by the rule that MongoDB applies between batches. */
-export function gather(
-  reports: ReceivedReport[],
-  window: WindowSettings,
-): { trucks: TruckSlots[]; bytes: Buffer } {
-  const bytes = Buffer.allocUnsafe(
-    SLOT_BYTES * reports.reduce((count, { event }) => count + event.fixes.length, 0),
-  );
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const trucks = new Map<string, TruckSlots>();
-  let used = 0;
-  let current: TruckSlots | undefined;
+export interface Gathered {
+  trucks: TruckSlots[];
+  bytes: Buffer;
+}
 
-  function add({ buckets }: TruckSlots, at: number, fix: Fix): number {
+/** Boils a batch down to one value for each truck and slot, by the rule that MongoDB applies between batches. */
+export function gather(reports: ReceivedReport[], window: WindowSettings): Gathered {
+  const tenants = new Map<string, Map<string, TruckSlots>>();
+  let bytes = Buffer.allocUnsafeSlow(SLOT_BYTES * reports.length);
+  let view = new DataView(bytes.buffer);
+  let used = 0;
+
+  function slotsOf({ tenant, truck }: LocationReport): TruckSlots {
+    const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
+    let slots = trucks.get(truck);
+    if (!slots)
+      trucks.set(
+        truck,
+        (slots = { key: truckKey(tenant, truck), tenant, truck, newestBucket: 0, buckets: new Map() }),
+      );
+    return slots;
+  }
+
+  function add(truck: TruckSlots, at: number, fix: Fix): void {
     const slot = slotOf(at, window);
     const bucket = bucketOf(slot);
-    let slots = buckets.get(bucket);
-    if (!slots) buckets.set(bucket, (slots = new Array<number | undefined>(BUCKET_SLOTS)));
+    let slots = truck.buckets.get(bucket);
+    if (!slots) truck.buckets.set(bucket, (slots = new Array<number | undefined>(BUCKET_SLOTS)));
+    if (bucket > truck.newestBucket) truck.newestBucket = bucket;
+    if (used === bytes.length) {
+      const full = bytes;
+      full.copy((bytes = Buffer.allocUnsafeSlow(2 * used)));
+      view = new DataView(bytes.buffer);
+    }
+
     const rival = slots[slot % BUCKET_SLOTS];
     writeSlot(view, used, at, fix);
     if (rival === undefined || bytes.compare(bytes, rival, rival + SLOT_BYTES, used, used + SLOT_BYTES) > 0) {
       slots[slot % BUCKET_SLOTS] = used;
       used += SLOT_BYTES;
     }
-    return bucket;
   }
 
   for (const { event, receivedAt } of reports) {
-    const { tenant, truck } = event;
-    if (current?.truck !== truck || current.tenant !== tenant) {
-      const key = truckKey(tenant, truck);
-      current = trucks.get(key);
-      if (!current) trucks.set(key, (current = { key, tenant, truck, newestBucket: 0, buckets: new Map() }));
-    }
-    for (const fix of event.fixes) {
-      current.newestBucket = Math.max(current.newestBucket, add(current, fix.at ?? receivedAt, fix));
-    }
+    const truck = slotsOf(event);
+    for (const fix of event.fixes) add(truck, fix.at ?? receivedAt, fix);
   }
-  return { trucks: [...trucks.values()], bytes };
+  return { trucks: [...tenants.values()].flatMap((trucks) => [...trucks.values()]), bytes };
 }

@@ -1,7 +1,7 @@
 import type { Db } from 'mongodb';
 import { defineStage, type LocationReport, type Stage, topics } from '../../../sdk/index.ts';
 import type { FindTenant } from '../../base/job.ts';
-import { ofKnownTenants } from '../../base/known-tenants.ts';
+import { failUnknown, unknownTenants } from '../../base/known-tenants.ts';
 import type { WindowSettings } from './window.ts';
 import { writeHistory } from './write.ts';
 
@@ -11,7 +11,15 @@ export const historyStage = (db: Db, window: WindowSettings, findTenant: FindTen
     from: topics.locations,
     // MongoDB's cost is by the document, so a backlog goes in batches that hold many slots of each truck.
     batchSize: 60_000,
-    async handleBatch(batch, { fail }) {
-      await writeHistory(db, window, await ofKnownTenants(batch, findTenant, fail));
-    },
+    lazy: true,
+    order: 'none',
+    handleBatch: (batch, { fail }) =>
+      writeHistory(db, window, batch, async (trucks) => {
+        const unknown = await unknownTenants(
+          trucks.map(({ tenant }) => tenant),
+          findTenant,
+        );
+        failUnknown(batch, unknown, fail);
+        return trucks.filter(({ tenant }) => !unknown.has(tenant));
+      }),
   });

@@ -1,19 +1,31 @@
-import { type AnyBulkWriteOperation, Binary, type Db } from 'mongodb';
+import { type AnyBulkWriteOperation, type Db } from 'mongodb';
 import { insertNew } from '../../base/mongo.ts';
+import { BucketWrite } from './bucket-write.ts';
 import { type Bucket, bucketId, bucketPrefix, bucketsOf, marksOf, type TruckMark } from './documents.ts';
 import { gather, type ReceivedReport, type TruckSlots } from './gather.ts';
-import { SLOT_BYTES } from './slot.ts';
 import { oldestBucket, type WindowSettings } from './window.ts';
 
-// Keeps each request, and the documents that exist at once, small.
-const TRUCKS_PER_WRITE = 1000;
+// MongoDB works on one request with one core, and each waits for the journal.
+const WRITES_AT_ONCE = 4;
+const MIN_TRUCKS_PER_WRITE = 200;
 
-/** Writes reports into their trucks' windows. Any order, and any number of repeats, give the same result. */
-export async function writeHistory(db: Db, window: WindowSettings, reports: ReceivedReport[]): Promise<void> {
-  const { trucks, bytes } = gather(reports, window);
-  for (let start = 0; start < trucks.length; start += TRUCKS_PER_WRITE) {
-    await writeTrucks(db, window, trucks.slice(start, start + TRUCKS_PER_WRITE), bytes);
-  }
+/**
+ * Writes reports into their trucks' windows. Any order, and any number of repeats, give the same result.
+ * `admit` picks the trucks that may be written.
+ */
+export async function writeHistory(
+  db: Db,
+  window: WindowSettings,
+  reports: ReceivedReport[],
+  admit = (trucks: TruckSlots[]): Promise<TruckSlots[]> => Promise.resolve(trucks),
+): Promise<void> {
+  const { trucks: gathered, bytes } = gather(reports, window);
+  const trucks = await admit(gathered);
+  const size = Math.max(MIN_TRUCKS_PER_WRITE, Math.ceil(trucks.length / WRITES_AT_ONCE));
+  const parts = Array.from({ length: Math.ceil(trucks.length / size) }, (_none, part) =>
+    trucks.slice(part * size, (part + 1) * size),
+  );
+  await Promise.all(parts.map((part) => writeTrucks(db, window, part, bytes)));
 }
 
 async function writeTrucks(
@@ -26,7 +38,7 @@ async function writeTrucks(
     .find({ _id: { $in: trucks.map(({ key }) => key) } }, { batchSize: trucks.length + 1 })
     .toArray();
   const marked = new Map(marks.map(({ _id, bucket }) => [_id, bucket]));
-  const fresh: Bucket[] = [];
+  const fresh: BucketWrite[] = [];
   const changes: AnyBulkWriteOperation<Bucket>[] = [];
   const newMarks: TruckMark[] = [];
   const movedMarks: TruckMark[] = [];
@@ -37,11 +49,10 @@ async function writeTrucks(
     const oldest = oldestBucket(Math.max(mark, newestBucket), window);
     for (const [number, slots] of buckets) {
       if (number < oldest) continue;
-      const bucket: Bucket = { _id: bucketId(prefix, number) };
-      slots.forEach((start, slot) => (bucket[slot] = new Binary(bytes.subarray(start, start! + SLOT_BYTES))));
+      const bucket = new BucketWrite(bucketId(prefix, number), slots, bytes);
       // The mark is only a hint that a bucket is new: one that exists after all is merged below.
       if (number > mark) fresh.push(bucket);
-      else changes.push(merge(bucket));
+      else changes.push(bucket.asMerge());
     }
     if (newestBucket <= mark) continue;
     (mark < 0 ? newMarks : movedMarks).push({ _id: key, bucket: newestBucket });
@@ -52,7 +63,7 @@ async function writeTrucks(
     }
   }
 
-  for (const existing of await insertNew(bucketsOf(db), fresh)) changes.push(merge(existing));
+  for (const existing of await insertNew(bucketsOf(db), fresh)) changes.push(existing.asMerge());
   if (changes.length > 0) await bucketsOf(db).bulkWrite(changes, { ordered: false });
 
   // Last, so that a mark never points at a bucket that is not there.
@@ -61,7 +72,3 @@ async function writeTrucks(
   }));
   if (moves.length > 0) await marksOf(db).bulkWrite(moves, { ordered: false });
 }
-
-const merge = ({ _id, ...slots }: Bucket): AnyBulkWriteOperation<Bucket> => ({
-  updateOne: { filter: { _id }, update: { $max: slots }, upsert: true },
-});
