@@ -5,8 +5,10 @@ import {
   MongoAPIError,
   MongoBulkWriteError,
   MongoClient,
+  MongoClientClosedError,
   MongoError,
   MongoNotConnectedError,
+  MongoServerClosedError,
   MongoServerError,
   MongoTopologyClosedError,
 } from 'mongodb';
@@ -19,6 +21,14 @@ const NAMESPACE_EXISTS = 48;
 const OUTAGE_CODES = new Set([
   6, 7, 13, 18, 24, 50, 64, 89, 91, 133, 134, 189, 202, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031,
 ]);
+
+// The driver files these under misuse, but the operation was sound.
+const CLOSED = [
+  MongoClientClosedError,
+  MongoNotConnectedError,
+  MongoServerClosedError,
+  MongoTopologyClosedError,
+];
 
 export function openMongo(uri: string): { mongo: MongoClient; db: Db } {
   const mongo = new MongoClient(uri, {
@@ -37,13 +47,13 @@ export function openMongo(uri: string): { mongo: MongoClient; db: Db } {
 /** Whether MongoDB is failing everyone, as opposed to refusing this one operation. */
 export function isMongoOutage(error: unknown): boolean {
   if (error instanceof MongoBulkWriteError) {
-    const refusals = [error.writeErrors].flat();
-    return refusals.length === 0
-      ? !(error.errorResponse instanceof MongoAPIError)
-      : refusals.some(({ code }) => OUTAGE_CODES.has(code));
+    // A bulk write wraps whatever stopped it, also a broken connection or a document that cannot be encoded.
+    if (error.errorResponse instanceof Error) return isMongoOutage(error.errorResponse);
+    if (error.result.getWriteConcernError()) return true;
+    return [error, error.writeErrors].flat().some(({ code }) => OUTAGE_CODES.has(Number(code)));
   }
   if (error instanceof MongoServerError) return OUTAGE_CODES.has(Number(error.code));
-  if (error instanceof MongoTopologyClosedError || error instanceof MongoNotConnectedError) return true;
+  if (CLOSED.some((kind) => error instanceof kind)) return true;
   return error instanceof MongoError && !(error instanceof MongoAPIError);
 }
 
