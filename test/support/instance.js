@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { launch, milepost, MILEPOST } from './processes.js';
+import { launch, milepost, MILEPOST, pidOf } from './processes.js';
 
 export const uniqueName = (kind) => `${kind}-${randomUUID().slice(0, 8)}`;
 export const scratchFolder = () => mkdtemp(join(tmpdir(), 'milepost-test-'));
@@ -72,7 +72,7 @@ export function attach(dataDir) {
     },
     /** More processes on the same stores. */
     run: (names, env) => launch([MILEPOST, 'run', ...names, '--data', dataDir], /is running/, { env }),
-    pidOf: (server) => Number(readFileSync(join(dataDir, `${server}.pid`), 'utf8')),
+    pidOf: (server) => pidOf(dataDir, server),
   };
 }
 

@@ -1,18 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa, execaSync } from 'execa';
+import { execa } from 'execa';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { MongoClient } from 'mongodb';
 import { onTestFinished } from 'vitest';
 import { startLocalStores } from '../../infra/local-stores.ts';
 
-/** A folder that is removed after the test. Its name is awkward on purpose. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'milepost dätä, '));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export { isRunning, pidOf, ps } from './processes.js';
+export { testFolder as scratchFolder } from './test-folder.js';
 
 /** Starts stores that are stopped after the test, and collects what they report. */
 export async function startStores(dataDir, options) {
@@ -36,13 +29,6 @@ export function startOwner(dataDir, options) {
   onTestFinished(() => void owner.kill('SIGKILL'));
   return owner;
 }
-
-export const pidOf = (dataDir, server) => Number(readFileSync(join(dataDir, `${server}.pid`), 'utf8'));
-
-export const ps = (pid, field) =>
-  execaSync('ps', ['-ww', '-o', `${field}=`, '-p', pid], { reject: false }).stdout.trim();
-
-export const isRunning = (pid) => /^[^Z]/.test(ps(pid, 'stat'));
 
 export const kafkaClient = ({ brokers, username, password }, options) =>
   new Kafka({

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const MILEPOST = `${ROOT}dist/services/cli/main.js`;
@@ -45,10 +47,9 @@ export async function launch(args, ready, options) {
   };
 }
 
-export function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+export const pidOf = (dataDir, server) => Number(readFileSync(join(dataDir, `${server}.pid`), 'utf8'));
+
+export const ps = (pid, field) =>
+  execaSync('ps', ['-ww', '-o', `${field}=`, '-p', pid], { reject: false }).stdout.trim();
+
+export const isRunning = (pid) => /^[^Z]/.test(ps(pid, 'stat'));
