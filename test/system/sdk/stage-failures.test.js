@@ -1,0 +1,100 @@
+import { expect, inject, test } from 'vitest';
+import { OutageError, PermanentError, RetryAfterError } from '../../../dist/sdk/index.js';
+import { attach } from '../../support/instance.js';
+import { range, workbench } from '../../support/stages.js';
+
+const instance = attach(inject('dataDir'));
+
+test('a permanent failure is buried at once, and anything else thrown after its attempts', async () => {
+  const { open, send, run, deadLetters } = await workbench(instance);
+  const thrown = [new PermanentError('never'), new Error('again'), null, 'text', Object.create(null)];
+  const seen = [];
+  await send(range(6), () => 'one key');
+  function handle({ n }) {
+    if (n < thrown.length) throw thrown[n];
+    seen.push(n);
+  }
+  await run({ attempts: 3, handle }, open({ isOutage: (error) => error.code === 'DOWN' }));
+  await expect.poll(() => seen).toEqual([5]);
+  expect((await deadLetters()).map(({ attempts }) => attempts)).toEqual([1, 3, 3, 3, 3]);
+});
+
+test('an outage spends no attempts, and is shown as the cause of the stall', async () => {
+  const { send, run, report } = await workbench(instance);
+  let down = true;
+  await send(range(5));
+  await run({ attempts: 1, handle: () => down && Promise.reject(new OutageError('the store is away')) });
+  await expect.poll(report).toMatchObject({ rating: 'STALL', cause: 'the store is away', lag: 5 });
+  down = false;
+  await expect.poll(report).toMatchObject({ lag: 0, deadLetters: 0, waiting: 0 });
+});
+
+test('a hanging handler is aborted, and its neighbours go on', async () => {
+  const { send, run, report } = await workbench(instance);
+  const signals = [];
+  await send(range(3));
+  await run({
+    timeoutMs: 50,
+    attempts: 2,
+    handle: ({ n }, { signal }) => n === 0 && new Promise(() => signals.push(signal)),
+  });
+  await expect.poll(report).toMatchObject({ lag: 0, deadLetters: 1, waiting: 0 });
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]);
+});
+
+test('a handler without a timeout may outlast the group session', async () => {
+  const { send, run, report } = await workbench(instance);
+  let calls = 0;
+  await send([0]);
+  await run({ timeoutMs: Infinity, handle: () => new Promise((done) => setTimeout(done, 11_000, calls++)) });
+  await expect.poll(report).toMatchObject({ lag: 0, waiting: 0, deadLetters: 0 });
+  expect(calls).toBe(1);
+});
+
+test("a batch's bad events leave the rest handled", async () => {
+  const { send, run, report, deadLetters } = await workbench(instance);
+  const seen = new Set();
+  await send(range(100));
+  await run({
+    handleBatch(batch, { fail }) {
+      if (batch.some(({ event }) => event.n === 13)) throw new PermanentError('thrown');
+      for (const each of batch) {
+        if (each.event.n === 77) fail(each, new PermanentError('failed'));
+        else seen.add(each.event.n);
+      }
+    },
+  });
+  await expect.poll(report).toMatchObject({ lag: 0 });
+  expect(seen.size).toBe(98);
+  expect((await deadLetters()).map(({ value }) => value.n)).toEqual([13, 77]);
+});
+
+test('a stage over its waiting limit says that it has stopped fetching', async () => {
+  const { send, run, report } = await workbench(instance);
+  await send(range(20));
+  await run({ maxWaiting: 5, handle: () => Promise.reject(new RetryAfterError('busy', 3_600_000)) });
+  await expect
+    .poll(report)
+    .toMatchObject({ rating: 'STALL', cause: expect.stringMatching(/stopped fetching/) });
+});
+
+test('100,000 long waits survive a restart, and do not delay a one-second retry', async () => {
+  const { send, run, report } = await workbench(instance, { partitions: 4 });
+  const times = [];
+  let long = 0;
+  function handle({ n }) {
+    if (n >= 0) throw new RetryAfterError(`wait ${++long}`, 3_600_000);
+    if (times.push(Date.now()) === 1) throw new RetryAfterError('soon', 1000);
+  }
+  await send(range(100_000));
+  const first = await run({ handle });
+  await expect.poll(report, { interval: 500 }).toMatchObject({ lag: 0, waiting: 100_000 });
+  await first.stop();
+  await run({ handle });
+  await send([-1]);
+  await expect.poll(() => times.length).toBe(2);
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(1000);
+  expect(times[1] - times[0]).toBeLessThan(3000);
+  await expect.poll(report).toMatchObject({ lag: 0, waiting: 100_000 });
+  expect(long).toBe(100_000);
+});
