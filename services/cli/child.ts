@@ -1,13 +1,15 @@
 // The entry point of every supervised process.
 import { once } from 'node:events';
 import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
-import { describeError } from '../../sdk/index.ts';
+import { describeError, endsWithin } from '../../sdk/index.ts';
 import { createLog } from '../base/log.ts';
 import { isMongoOutage } from '../base/mongo.ts';
 import { baseSettings, readSettings } from '../base/settings.ts';
 import { type ServiceOrder, startService } from './service.ts';
 import type { ChildMessage } from './supervisor.ts';
 import { UsageError } from './usage.ts';
+
+const FINISH_START_MS = 5000;
 
 const order = JSON.parse(process.env.MILEPOST_PROCESS!) as ServiceOrder;
 process.title = `milepost ${order.name}`;
@@ -36,9 +38,18 @@ try {
   new AggregatorRegistry(); // Answers the supervisor's requests for this process's metrics.
 
   const log = createLog(settings.LOG_LEVEL, order.name);
-  const stop = await startService(order, { env: process.env, settings, log, metrics, allMetrics });
   const stopped = once(process, 'SIGTERM');
   process.on('SIGTERM', () => {});
+  const starting = startService(order, { env: process.env, settings, log, metrics, allMetrics });
+  // A process that dies in mid-join holds up its group until its session runs out, so a start may finish first.
+  void stopped.then(
+    async () =>
+      (await endsWithin(
+        FINISH_START_MS,
+        starting.catch(() => {}),
+      )) || process.exit(0),
+  );
+  const stop = await starting;
   await tell({ kind: 'ready' });
   await stopped;
   await stop();
