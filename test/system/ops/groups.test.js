@@ -94,3 +94,14 @@ test('tail filters by key, and status shows the topic', async () => {
     expect.objectContaining({ name: topic.name, records: 4 }),
   );
 });
+
+test("tail writes one tenant's fixes as CSV", async () => {
+  const [own, other] = [await instance.tenant(), await instance.tenant()];
+  await other.api.post('/v1/locations', { truck: 'theirs', lat: 1, lon: 2 });
+  await own.api.post('/v1/locations', { truck: '007', lat: 30.5, lon: 2 });
+  const { stdout } = await cli('tail', 'locations', '--tenant', own.id, '--format', 'csv');
+  expect(stdout.trim().split('\n')).toEqual([
+    expect.stringContaining('lat'),
+    expect.stringMatching(/007.*30\.5/),
+  ]);
+});

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import * as sdk from '../../../dist/sdk/index.js';
@@ -65,4 +68,23 @@ test('an idle client sets no timers over and over, adds no signal handler, and l
   });
   expect(JSON.parse(stdout).handlers).toBe(0);
   expect(JSON.parse(stdout).timers).toBeLessThan(30);
+});
+
+test('a send is tried again under the same id until its deadline', async () => {
+  const ids = [];
+  const server = createServer(async (request, response) => {
+    ids.push((await json(request))[0].event.id);
+    response.writeHead(503).end();
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const producer = sdk.createHttpProducer({
+    url: `http://127.0.0.1:${server.address().port}`,
+    key: 'any',
+    timeoutMs: 2000,
+  });
+  await expect(producer.send(locations, report(1))).rejects.toThrow(sdk.SendTimeoutError);
+  await producer.close();
+  expect(ids.length).toBeGreaterThan(1);
+  expect([...new Set(ids)]).toEqual([expect.any(String)]);
 });

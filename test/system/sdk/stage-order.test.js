@@ -94,3 +94,18 @@ test('a stage emits to a topic, and reads old events in a newer schema', async (
   for await (const batch of client.read(out)) events.push(...batch);
   expect(events).toMatchObject([{ event: { n: 7, unit: 'km/h' } }]);
 });
+
+test('a traceparent passes to what is emitted, also after a retry', async () => {
+  const { producer, topic, run } = await workbench(instance);
+  const traceparent = '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01';
+  const seen = [];
+  await producer.send(topic, { key: 'k', n: 0 }, { traceparent });
+  await run({
+    handle(event, { emit, received }) {
+      if (received.attempt === 1) throw new Error('once');
+      if (event.n === 0) emit(topic, { ...event, n: 1 });
+      seen.push(received.traceparent);
+    },
+  });
+  await expect.poll(() => seen).toEqual([traceparent, traceparent]);
+});

@@ -1,5 +1,7 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Partitioners } from 'kafkajs';
+import { compressFrameSync } from 'lz4-napi';
 import { compressSync } from 'snappy';
 import { expect, test } from 'vitest';
 import { decompress } from '../../../../sdk/kafka/compression.ts';
@@ -58,4 +60,12 @@ test('an envelope keeps any record whole, and is never a tombstone', () => {
     const stored = { id: 'id', envelope, progress: { attempts: 1, dueAt: 4 } };
     expect(fromRecord(FetchedRecord.of(toRecord('g.dlq', stored)))).toEqual(stored);
   });
+});
+
+test.each([
+  ['gzip', 1, gzipSync('milepost')],
+  ['lz4', 3, compressFrameSync(Buffer.from('milepost'))],
+  ['zstd', 4, Buffer.concat([Buffer.from('28b52ffd2008410000', 'hex'), Buffer.from('milepost')])],
+])('%s is read', (_name, codec, compressed) => {
+  expect(String(decompress(codec, compressed))).toBe('milepost');
 });
