@@ -25,6 +25,8 @@ export interface Admin {
   steering: GroupSteering;
   resets: Resets;
   deadLetters: DeadLetters;
+  /** How many of a group's events wait for a retry. */
+  waiting(group: string): Promise<number>;
   topics(): Promise<TopicReport[]>;
   untilSettled(flow: Flow, signal: AbortSignal): Promise<Settled>;
   close(): Promise<void>;
@@ -40,6 +42,7 @@ export async function openAdmin(cluster: Cluster, codec: Codec, control: Control
     steering,
     resets,
     deadLetters: new DeadLetters(cluster, codec, writer, backlogs),
+    waiting: async (group) => (await backlogs.of(group)).waiting.length,
     topics: () => reportTopics(cluster),
     untilSettled: (flow, signal) => untilSettled({ cluster, control, backlogs }, flow, signal),
     close() {

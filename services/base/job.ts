@@ -2,10 +2,14 @@ import type { Db } from 'mongodb';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Client, KafkaProducer, Stage, Topic } from '../../sdk/index.ts';
+import type { AddressGuard } from './http/address-guard.ts';
 import type { Caller } from './http/caller.ts';
+import type { Outbound } from './http/outbound.ts';
 import type { Route } from './http/route.ts';
+import type { Parking } from './parking.ts';
 import type { Secrets } from './secrets.ts';
 import type { Environment, Settings } from './settings.ts';
+import type { Task } from './tasks.ts';
 
 /** What every job gets. */
 export interface Platform {
@@ -19,6 +23,10 @@ export interface Platform {
   client: Client;
   producer: KafkaProducer;
   secrets: Secrets;
+  parking: Parking;
+  /** Checks tenants' URLs, and makes requests to them. */
+  guard: AddressGuard;
+  outbound: Outbound;
 }
 
 export interface Tenant {
@@ -45,6 +53,7 @@ export interface Job {
   routes?: Route[];
   entrances?: Entrance[];
   stages?: Stage[];
+  tasks?: Task[];
   /** Checks the stored format, and makes collections and indexes. */
   prepare?(): Promise<void>;
   /** Starts what runs beside the API, in processes that serve it. */

@@ -1,8 +1,11 @@
 import type { Registry } from 'prom-client';
 import type { Logger } from 'pino';
 import { connect } from '../../sdk/index.ts';
+import { AddressGuard } from '../base/http/address-guard.ts';
+import { Outbound } from '../base/http/outbound.ts';
 import type { Platform } from '../base/job.ts';
 import { isMongoOutage, openMongo } from '../base/mongo.ts';
+import { Parking } from '../base/parking.ts';
 import { Secrets } from '../base/secrets.ts';
 import type { Environment, Settings } from '../base/settings.ts';
 
@@ -40,14 +43,21 @@ export function openPlatform({
     isOutage: isMongoOutage,
   });
 
+  const guard = new AddressGuard(settings.MILEPOST_ALLOW_HOSTS);
+  const outbound = new Outbound(guard);
+
   return {
     ...rest,
+    guard,
+    outbound,
+    parking: new Parking(db, client),
     db,
     client,
     producer: client.producer({ timeoutMs: SEND_TIMEOUT_MS }),
     secrets: new Secrets(settings.MILEPOST_SECRET),
     async close() {
       await client.close();
+      await outbound.close();
       await mongo.close();
     },
   };

@@ -12,6 +12,7 @@ import { createRouter } from '../base/http/router.ts';
 import { listen } from '../base/http/server.ts';
 import type { Job } from '../base/job.ts';
 import type { Environment, Settings } from '../base/settings.ts';
+import { runTask } from '../base/tasks.ts';
 import { instanceRoutes } from '../ops/instance-routes.ts';
 import { createRegistry } from '../registry/index.ts';
 import { createJobs } from './jobs.ts';
@@ -86,18 +87,27 @@ export async function startService(
     }
     await client.declare(...Object.values(topics));
   }
-  await Promise.all([prepareKafka(), idempotency.prepare(), ...jobs.map(async (job) => job.prepare?.())]);
+  await Promise.all([
+    prepareKafka(),
+    idempotency.prepare(),
+    platform.parking.prepare(),
+    ...jobs.map(async (job) => job.prepare?.()),
+  ]);
   await Promise.all([
     ...stages.map((stage) => client.run(stage)),
     ...jobs.map(async (job) => servesApi && job.serve?.()),
   ]);
+  const groups = stages.map(({ name }) => name);
+  const tasks = [...jobs.flatMap((job) => job.tasks ?? []), platform.parking.releaseTask(groups)]
+    .filter((task) => task.groups.some((group) => groups.includes(group)))
+    .map((task) => runTask(task, db, log, stopping.signal));
   const outside = order.address && (await listen(outer, order.address));
-  log.debug({ groups: stages.map(({ name }) => name), metrics: `${ownUrl}/metrics` }, 'started');
+  log.debug({ groups, metrics: `${ownUrl}/metrics` }, 'started');
 
   return async () => {
     stopping.abort();
     await outside?.close();
-    await client.drain();
+    await Promise.all([client.drain(), ...tasks]);
     await Promise.all(jobs.map((job) => job.close?.()));
     await platform.close();
     await own.close();
