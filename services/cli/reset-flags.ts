@@ -59,17 +59,15 @@ function readTopic(text: string): { topic: string; partitions?: number[] } {
 async function readOffsetsFile(path: string): Promise<object[]> {
   const table = await openCsv(path, (cell) => /^(topic|partition|offset)$/i.test(cell.trim()));
   const names = table.header?.map((name) => name.trim().toLowerCase());
-  // Without a header they are the last three: for several groups, Kafka's tool puts the group first.
-  const columns = ['topic', 'partition', 'offset'].map(
-    (name, index) => names?.indexOf(name) ?? table.width - 3 + index,
-  );
+  const columns = names && ['topic', 'partition', 'offset'].map((name) => names.indexOf(name));
   const positions = new Map<string, { topic: string; partition: number; offset: number }>();
 
   for await (const { rows } of table.read()) {
     for (const { line, cells, problem } of rows) {
-      const [topic = '', partition = '', offset = ''] = columns.map((column) =>
-        String(cells[column] ?? '').trim(),
-      );
+      const texts = cells.map((cell) => String(cell ?? '').trim());
+      // Without a header they are the last three: for several groups, Kafka's tool puts the group first.
+      const [topic = '', partition = '', offset = ''] =
+        columns?.map((column) => texts[column]) ?? texts.filter(Boolean).slice(-3);
       if (problem || !topic || !/^\d+$/.test(partition) || !/^-?\d+$/.test(offset)) {
         throw new Error(
           `${path} line ${line}: ${problem ?? 'a row must be topic,partition,offset, with whole numbers'}.`,
