@@ -1,5 +1,6 @@
 import { type Accounts, createAccounts } from '../accounts/index.ts';
 import type { Job, Platform } from '../base/job.ts';
+import { createCourier } from '../courier/index.ts';
 import { createFleet } from '../fleet/index.ts';
 import { createOps } from '../ops/index.ts';
 
@@ -9,7 +10,7 @@ const LONGEST_FLOW = 1;
 /** Makes every job, and hands each the functions that it needs of the others. */
 export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {
   const accounts = createAccounts(platform);
-  const jobs = [createFleet(platform, accounts), accounts];
+  const jobs = [createFleet(platform, accounts), createCourier(platform, accounts), accounts];
 
   const groups = jobs
     .flatMap((job) => job.stages ?? [])

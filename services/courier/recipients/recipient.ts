@@ -21,9 +21,13 @@ export interface Recipient {
   fields?: Record<string, string>;
   /** Channels that the person wants nothing by, and `broadcasts` for those who unsubscribed from broadcast email. */
   optOuts?: (Channel | 'broadcasts')[];
+  /** What a search looks through: the id, name and email in lower case, each behind `tenant/`. */
+  search?: string[];
+  /** Raised by every change; see `revise`. */
+  revision?: number;
 }
 
-/** Clustered by `_id`, with the index `{ tags: 1, _id: 1 }`. */
+/** Clustered by `_id`, with the indexes `{ tags: 1, _id: 1 }` and `{ search: 1 }`. */
 export const recipientsOf = (db: Db): Collection<Recipient> => db.collection('recipients');
 
 export const recipientKey = (tenant: string, id: string): string => `${tenant}/${id}`;

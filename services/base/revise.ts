@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Collection } from 'mongodb';
+import { findAll } from './find-by-id.ts';
+import { insertNew } from './mongo.ts';
+
+/** Every other write to such a document must raise its revision too, or it can be overwritten. */
+export interface Revised {
+  _id: string;
+  revision?: number;
+}
+
+/**
+ * Replaces documents by what `change` makes of them; it gives undefined to leave one alone. New ones are
+ * inserted and unchanged ones are not written, since updates are what is slow. When another writer came in
+ * between, `change` runs again, so a second run must alter nothing more. The ids must be distinct.
+ */
+export async function revise<Doc extends Revised>(
+  collection: Collection<Doc>,
+  ids: string[],
+  change: (stored: Doc | undefined, id: string) => Doc | undefined,
+): Promise<void> {
+  for (let open = ids; open.length > 0;) {
+    const found = (await findAll(collection, open)) as (Doc | undefined)[];
+    const added: Doc[] = [];
+    const changed: Doc[] = [];
+    for (const [index, stored] of found.entries()) {
+      const next = change(stored, open[index]!);
+      if (next && !isDeepStrictEqual(next, stored)) (stored ? changed : added).push(next);
+    }
+    const overtaken = await Promise.all([insertNew(collection, added), replaceAll(collection, changed)]);
+    open = overtaken.flat().map(({ _id }) => _id);
+  }
+}
+
+/** Gives back those that may not have been written: MongoDB only tells how many were. */
+async function replaceAll<Doc extends Revised>(collection: Collection<Doc>, changed: Doc[]): Promise<Doc[]> {
+  if (changed.length === 0) return [];
+  const writes = changed.map((document) => ({
+    replaceOne: {
+      filter: { _id: document._id, revision: document.revision ?? null },
+      replacement: { ...document, revision: (document.revision ?? 0) + 1 },
+    },
+  }));
+  const { matchedCount } = await collection.bulkWrite(writes as never[], { ordered: false });
+  return matchedCount === changed.length ? [] : changed;
+}
+
+/** A merge in which what is left out stays, and null removes. */
+export function patched<Value extends object>(
+  stored: Value,
+  patch: { [Key in keyof Value]?: Value[Key] | null },
+): Value {
+  const next = { ...stored } as Record<string, unknown>;
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete next[key];
+    else if (value !== undefined) next[key] = value;
+  }
+  return next as Value;
+}
