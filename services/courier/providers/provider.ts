@@ -26,6 +26,8 @@ export type Verdict =
   | { kind: 'sent'; answer: string }
   /** It will never work. `bounced`: the address itself is dead. */
   | { kind: 'refused'; answer: string; bounced?: boolean }
+  /** No provider is set for any address that the recipient has. */
+  | { kind: 'skipped'; answer: string }
   /** This one may work later; others are not affected. */
   | { kind: 'later'; answer: string; afterMs?: number }
   /** The provider fails or throttles everyone, so the second provider takes over, or the channel pauses. */
@@ -39,7 +41,7 @@ export interface Provider {
 }
 
 export interface ChannelProviders {
-  /** The first, then the one for its outages. Empty where the operator has set none. */
+  /** The first, then those for its outages. Empty where the operator has set none. */
   providers: Provider[];
   /** Sends at once in a process. */
   concurrency: number;
