@@ -71,6 +71,22 @@ test('line breaks make no header and no recipient, and only broadcasts offer to 
   expect(names.filter((name) => /bcc|x-added|list-/.test(name))).toEqual([]);
 });
 
+test('no odd address or text passes for an outage', async () => {
+  const { send } = await open();
+  for (const odd of ['a b', 'a\r\nb', 'a\0b', '<a>', '"', 'é', '\ud800', 'a,b', 'x'.repeat(2000)]) {
+    const address = `${odd}@acme.example`;
+    const verdicts = await Promise.all([
+      send({}, { email: address }),
+      send({ sender: { address }, replyTo: address }),
+      send({ subject: odd, text: odd, html: odd, sender: { name: odd } }, { name: odd }),
+    ]);
+    expect(
+      verdicts.filter(({ kind }) => kind === 'down'),
+      odd,
+    ).toEqual([]);
+  }
+});
+
 test('connections are capped and kept', async () => {
   const { send, smtp } = await open(() => ({ MAIL_CONNECTIONS: '2' }));
   await Promise.all(Array.from({ length: 250 }, () => send()));
