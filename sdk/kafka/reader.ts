@@ -42,6 +42,7 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
   // One fetch for each broker, so that an idle or dead broker holds up no other.
   const fetches = new Map<string | undefined, Promise<Answer>>();
   const asked = new Set<number>();
+  const behind = new Set<number>();
   let failures = 0;
 
   async function ask(leader: string | undefined, partitions: number[]): Promise<Answer> {
@@ -63,6 +64,10 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
     for (const leader of new Set([...positions.keys()].map((partition) => leaders[partition]))) {
       const partitions = [...positions.keys()].filter((each) => leaders[each] === leader && !asked.has(each));
       if (fetches.has(leader) || partitions.length === 0) continue;
+      // Where one partition can fill a fetch, a backlog is read in long stretches, not with scraps of the next.
+      const deep =
+        sizes.partitionBytes >= sizes.maxBytes ? partitions.findIndex((each) => behind.has(each)) : -1;
+      if (deep >= 0) partitions.length = deep + 1;
       for (const partition of partitions) asked.add(partition);
       fetches.set(leader, ask(leader, partitions));
     }
@@ -87,6 +92,8 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
       chunk.next = (await offsetsAt(side, topic, 'earliest').finally(() => side.close()))[partition]!;
       reading.onGap?.(partition, from, chunk.next);
     }
+    if (chunk.next < end) behind.add(partition);
+    else behind.delete(partition);
     if (chunk.next === from) return undefined;
 
     // To the back of the line: the broker fills a fetch from the first partitions asked.

@@ -14,7 +14,7 @@ const MB = 2 ** 20;
 const MAX_OPEN_BYTES = 32 * MB;
 const MAX_WAITING_BYTES = 128 * MB;
 const MIN_OPEN_RECORDS = 10_000;
-const TYPICAL_RECORD_BYTES = 128;
+const TYPICAL_RECORD_BYTES = 100;
 
 /** Feeds the scheduler: first what waits in the journal, then the sources, for as long as there is room. */
 export class Intake {
@@ -149,7 +149,7 @@ export class Intake {
     const { concurrency, batchSize, maxWaiting } = this.#services.stage;
     const limit = Math.max(
       Math.min(MIN_OPEN_RECORDS, maxWaiting),
-      concurrency * (batchSize > 1 ? batchSize * 0.6 : 4),
+      concurrency * (batchSize > 1 ? batchSize * 0.5 : 4),
     );
     return openRecords < limit && openBytes < MAX_OPEN_BYTES && !this.full;
   }

@@ -85,7 +85,8 @@ export class Pump {
       this.#hooks.broken(error);
     }
     this.#running--;
-    this.#services.scheduler.handBack(unit, attempt.outage !== undefined);
+    // A probe that fails goes to the back, so that one event which only looks like an outage holds up no other.
+    this.#services.scheduler.handBack(unit, attempt.outage !== undefined && !probing);
     if (attempt.outage) this.#pause(attempt.outage);
     else if (probing) this.#resume();
     this.#fill();
