@@ -2,6 +2,8 @@ import { type CountryCode, parsePhoneNumberFromString, type PhoneNumber } from '
 import { z } from 'zod';
 import { shown } from './files/file-error.ts';
 
+const NO_COUNTRY = "has no country code; start it with +, or set the tenant's country with PATCH /v1/courier";
+
 const parse = (text: string, defaultCountry?: CountryCode): PhoneNumber | undefined =>
   parsePhoneNumberFromString(text, { defaultCountry, extract: false });
 
@@ -17,8 +19,11 @@ export const phoneNumber = (country?: CountryCode | null): z.ZodType<string, str
       return z.NEVER;
     });
 
+export const lacksCountry = (given: string): boolean =>
+  !given.startsWith('+') && readPhone(given) === NO_COUNTRY;
+
 /** The number, or what is wrong with it. */
-function readPhone(given: string, country?: CountryCode): PhoneNumber | string {
+export function readPhone(given: string, country?: CountryCode): PhoneNumber | string {
   const text = given
     .replace(/\p{Cf}/gu, '') // Direction marks, which come along when a number is copied from a phone.
     .replace(/\s+/g, ' ')
@@ -29,9 +34,9 @@ function readPhone(given: string, country?: CountryCode): PhoneNumber | string {
   if (/^\+?[\d.,]+e\+?\d+$|^-/i.test(text))
     return 'lost digits when a spreadsheet took it for a number; format the column as text and enter it again';
 
-  const number = parse(text, country) ?? parse(text.replace(/^00/, '+'));
-  if (!number && !country && /^[(\d]/.test(text))
-    return "has no country code; start it with +, or set the tenant's country with PATCH /v1/courier";
+  const asDialled = parse(text, country);
+  const number = asDialled?.isPossible() || !text.startsWith('00') ? asDialled : parse(`+${text.slice(2)}`);
+  if (!number && !country && /^[(\d]/.test(text)) return NO_COUNTRY;
   if (!number?.isPossible()) return 'is not a possible phone number; write it as +31612345678';
   if (number.ext) return 'has an extension, which a text message cannot reach';
 

@@ -53,6 +53,7 @@ export class Api {
       throw new Error(`${url.origin} answered ${response.resume().statusCode}, and not as Milepost does.`);
     throw new (problem.errors ? UsageError : Error)(
       problem.detail.replace('add ?tenant=NAME', 'add --tenant'),
+      { cause: problem },
     );
   }
 

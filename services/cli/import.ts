@@ -1,9 +1,9 @@
-import { SingleBar } from 'cli-progress';
 import { createHttpProducer, type Fix, type Receipt, topics } from '../../sdk/http/index.ts';
 import { windowStart, type WindowSettings } from '../fleet/history/window.ts';
 import { type ImportOptions, openPositionFile, type Position } from '../fleet/import/read-positions.ts';
 import { Api } from './api.ts';
-import { type CommonOptions, count, number, plain, print } from './output.ts';
+import { printImported, progressBar, showRejection, stoppedAfter } from './import-report.ts';
+import { type CommonOptions, count, number } from './output.ts';
 
 type Options = CommonOptions & ImportOptions & { tenant?: string };
 
@@ -24,16 +24,13 @@ export async function importFile(path: string, options: Options): Promise<void> 
     timeoutMs: 120_000,
     maxBufferBytes: Infinity,
   });
-  const bar = new SingleBar({
-    format: '{bar} {percentage}% | {rows} rows | {eta_formatted} left',
-    clearOnComplete: true,
-  });
+  const bar = progressBar();
   const result = { rows: 0, accepted: 0, rejected: 0, behindWindow: 0 };
   const oldest = new Map<string, number>();
 
   function reject(line: number, reason: string): void {
     result.rejected++;
-    process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${path} line ${line}: ${plain(reason)}\n`);
+    showRejection(path, line, reason);
   }
 
   async function sendReport(truck: string, positions: Position[]): Promise<void> {
@@ -82,11 +79,7 @@ export async function importFile(path: string, options: Options): Promise<void> 
     await sending;
   } catch (error) {
     await sending.catch(() => {});
-    const sent =
-      result.accepted > 0
-        ? ` ${count(result.accepted, 'row')} went in before that; importing them again is harmless.`
-        : '';
-    throw new Error(`${(error as Error).message}${sent}`, { cause: error });
+    throw stoppedAfter(result.accepted, error);
   } finally {
     bar.stop();
     await producer.close();
@@ -105,13 +98,7 @@ export async function importFile(path: string, options: Options): Promise<void> 
     );
   }
 
-  print(
-    options,
-    result,
-    ({ rows, accepted, rejected }) =>
-      `Read ${count(rows, 'row')}: ${number(accepted)} accepted, ${number(rejected)} rejected.`,
-  );
-  if (result.accepted === 0) process.exitCode = 1;
+  printImported(options, result);
 }
 
 async function newestByTruck(api: Api, tenant?: string): Promise<Map<string, number>> {

@@ -5,6 +5,7 @@ import { addDeadLetterCommands } from './commands/dead-letters.ts';
 import { addFleetCommands } from './commands/fleet.ts';
 import { addGroupCommands } from './commands/groups.ts';
 import { addInstanceCommands } from './commands/instance.ts';
+import { addRecipientCommands } from './commands/recipients.ts';
 import { addTailCommand } from './commands/tail.ts';
 import { UsageError } from './usage.ts';
 import { version } from './version.ts';
@@ -27,6 +28,7 @@ for (const add of [
   addInstanceCommands,
   addAccountCommands,
   addFleetCommands,
+  addRecipientCommands,
   addGroupCommands,
   addDeadLetterCommands,
   addTailCommand,

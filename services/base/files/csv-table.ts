@@ -4,8 +4,12 @@ import type { Table } from './table.ts';
 import { readHead, readWholeLines } from './text-file.ts';
 
 /** Opens a CSV file with any usual separator. `isColumnName` tells the header from title rows and data. */
-export async function openCsv(path: string, isColumnName: (cell: string) => boolean): Promise<Table> {
-  const { separator, header, width, firstLine } = findCsvLayout(await readHead(path), isColumnName);
+export async function openCsv(
+  path: string,
+  isColumnName: (cell: string) => boolean,
+  findLayout = findCsvLayout,
+): Promise<Table> {
+  const { separator, header, width, firstLine } = findLayout(await readHead(path), isColumnName);
   return {
     header,
     width,

@@ -1,8 +1,10 @@
 import { type Upsert, upsertRoute } from '../../base/bulk-upsert.ts';
 import type { Route } from '../../base/http/route.ts';
+import { uploadRoute } from '../../base/import/upload-route.ts';
 import type { Platform } from '../../base/job.ts';
 import type { Preferences } from '../preferences.ts';
 import { addressOf, withChoices, withoutSubscription } from './changes.ts';
+import { importOptions, openRecipientFile } from './import/recipient-file.ts';
 import { type Channel, type PushSubscription, type Recipient, recipientKey } from './recipient.ts';
 import { recipientRoutes } from './routes.ts';
 import { changeShape } from './shapes.ts';
@@ -27,6 +29,14 @@ export function createRecipients(
   return {
     routes: [
       upsertRoute('/v1/recipients', 'Add or change recipients', changeShape(guard), upsert),
+      uploadRoute({
+        path: '/v1/recipients/import',
+        summary: 'Add or change recipients from CSV',
+        query: importOptions,
+        open: async (file, { columns, country }, tenant) =>
+          openRecipientFile(file, { columns, country: country ?? (await preferencesOf(tenant)).country }),
+        upsert,
+      }),
       ...recipientRoutes(store, guard),
     ],
     prepare: () => store.prepare(),

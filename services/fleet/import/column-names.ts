@@ -1,18 +1,12 @@
+import { whole, wordsOf } from '../../base/files/column-words.ts';
+
 export const ROLES = ['truck', 'at', 'date', 'time', 'lat', 'lon', 'speed', 'heading', 'accuracy'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** The index of the column that plays each role. A file has either `at`, or `date` and `time`. */
 export type Columns = Partial<Record<Role, number>>;
 
-/** `vehicleID`, `Vehicle-Id` and `vehicle.id` all give `vehicle id`. */
-export const wordsOf = (name: string): string =>
-  name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^\p{L}\d]+/gu, ' ')
-    .trim();
-
-const whole = (source: string) => new RegExp(`^(?:${source.replaceAll(' ', ' ?')})$`);
+export { wordsOf };
 
 const VEHICLE = '(truck|vehicle|veh|device|tracker|unit|asset|bus|car|van|taxi|vessel|ship)';
 const OF_FIX = '((gps|gnss|position|pos|location|loc|coords?|coordinates|geo|fix|point|attributes) )?';
