@@ -18,7 +18,7 @@ export function valueAt(cells: string[], index: number | undefined): string | un
 /** A row as an upsert, or its fault. An empty cell leaves what is stored. */
 export function readRow(
   cells: string[],
-  { columns, others }: MappedTable<Role>,
+  { table, columns, others }: MappedTable<Role>,
   country?: CountryCode,
 ): RecipientChange | string {
   const value = (role: Role): string | undefined => valueAt(cells, columns[role]);
@@ -31,6 +31,10 @@ export function readRow(
   const phone = written === undefined ? undefined : readPhone(written, country);
   if (typeof phone === 'string') return `phone: ${shown(written)} ${phone}`;
   const email = value('email')?.replace(/^mailto:|^[^<>@]*<([^<>]*)>$/i, '$1');
+
+  // A footer or a remark would otherwise become a person.
+  if (cells.length === 1 && table.width > 1 && !email && !phone)
+    return `the row has one value for ${table.width} columns`;
 
   const id = columns.id === undefined ? (email?.toLowerCase() ?? phone?.number) : value('id');
   if (!id)

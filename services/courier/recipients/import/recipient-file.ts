@@ -19,7 +19,6 @@ export const importOptions = z.object({
     .string()
     .toUpperCase()
     .refine(isSupportedCountry, 'must be a country code such as NL')
-    .transform((code) => code as CountryCode)
     .optional()
     .describe("Of phone numbers without a country code; default: the tenant's."),
 });

@@ -82,6 +82,13 @@ test('a mangled row is rejected alone', async () => {
   expect(rejected.join('\n')).toMatch(/^2: phone.*\n3: id.*rounded.*\n4: id.*\n5: .*country.*\n6: .*neither/);
 });
 
+test('a footer does not become a person', async () => {
+  expect(await read('id,name\n1,\nEnd of report')).toMatchObject({
+    items: [{ id: '1' }],
+    rejected: ['3: the row has one value for 2 columns'],
+  });
+});
+
 test('a push endpoint at a private address is refused', () => {
   const { error } = subscriptionShape(new AddressGuard([])).safeParse({ endpoint: 'http://127.0.0.1/push' });
   expect(error.issues[0].message).toMatch(/private address/);
