@@ -8,7 +8,7 @@ interface Circuit {
 
 const FAILURES_TO_OPEN = 5;
 const FIRST_REST_MS = 1000;
-const LONGEST_REST_MS = 30_000;
+const LONGEST_REST_MS = 10_000;
 
 /** A circuit breaker for each destination, in this process: one that keeps failing is left alone, but for a probe now and then. */
 export class Breakers {

@@ -1,0 +1,124 @@
+import type { Collection, Db } from 'mongodb';
+import { after, type Page, type Paging, toPage } from '../../base/http/shapes.ts';
+import { merged } from '../../base/merged.ts';
+import { insertNew, startingWith } from '../../base/mongo.ts';
+import type { Addressee } from '../messages/store.ts';
+import type { Channel } from '../recipients/recipient.ts';
+
+export const STATES = ['sent', 'failed', 'skipped', 'pending'] as const;
+export type State = (typeof STATES)[number];
+
+/** How one channel ended for one recipient. It never expires, since it is what keeps a replay from sending again. */
+export interface Outcome {
+  /** `MESSAGE-KEY/channel/recipient` */
+  _id: string;
+  /** `pending` only after someone asked to send it again. */
+  state: State;
+  /** The provider's answer, or the reason. */
+  answer: string;
+  at: Date;
+  round: number;
+  /** Where the provider has reported back. */
+  delivered?: boolean;
+}
+
+export const outcomesOf = (db: Db): Collection<Outcome> => db.collection('outcomes');
+
+export const outcomeId = (messageKey: string, channel: Channel, recipient: string): string =>
+  `${messageKey}/${channel}/${recipient}`;
+
+function placeOf(messageKey: string, _id: string): { channel: Channel; recipient: string } {
+  const slash = _id.indexOf('/', messageKey.length + 1);
+  return { channel: _id.slice(messageKey.length + 1, slash) as Channel, recipient: _id.slice(slash + 1) };
+}
+
+/** First outcomes are inserted in bulk, at a tenth of the cost of an update for each. The first to be recorded stands. */
+export const outcomeRecorder = (db: Db): ((outcome: Outcome) => Promise<void>) =>
+  merged(async (outcomes: Outcome[]) => {
+    const known = await insertNew(outcomesOf(db), outcomes);
+    const writes = known.map(({ _id, ...replacement }) => ({
+      replaceOne: { filter: { _id, state: 'pending' as const, round: replacement.round }, replacement },
+    }));
+    if (writes.length > 0) await outcomesOf(db).bulkWrite(writes, { ordered: false });
+  });
+
+/** A provider's later word on a send. It can come before the send itself is recorded. */
+export async function recordReport(
+  db: Db,
+  _id: string,
+  { delivered, answer }: { delivered: boolean; answer: string },
+): Promise<void> {
+  const $set = {
+    state: delivered ? ('sent' as const) : ('failed' as const),
+    delivered,
+    answer,
+    at: new Date(),
+  };
+  await outcomesOf(db).updateOne({ _id }, { $set, $setOnInsert: { round: 0 } }, { upsert: true });
+}
+
+/** Opens a new round for those who were missed. Doing it again for the same round changes nothing. */
+export async function reopenMissed(db: Db, messageKey: string, round: number): Promise<void> {
+  await outcomesOf(db).updateMany(
+    { _id: startingWith(`${messageKey}/`), state: { $in: ['failed', 'skipped'] }, round: { $lt: round } },
+    { $set: { state: 'pending', round }, $unset: { delivered: true } },
+  );
+}
+
+export async function* reopened(
+  db: Db,
+  messageKey: string,
+  round: number,
+  size: number,
+): AsyncGenerator<Addressee[]> {
+  let part: Addressee[] = [];
+  for await (const { _id } of outcomesOf(db).find({
+    _id: startingWith(`${messageKey}/`),
+    state: 'pending',
+    round,
+  })) {
+    const { channel, recipient } = placeOf(messageKey, _id);
+    if (part.push([recipient, [channel]]) < size) continue;
+    yield part;
+    part = [];
+  }
+  yield part;
+}
+
+export async function countOutcomes(
+  db: Db,
+  messageKey: string,
+  channel: Channel,
+): Promise<Partial<Record<State, number>>> {
+  const counts = await outcomesOf(db)
+    .aggregate<{ _id: State; count: number }>([
+      { $match: { _id: startingWith(outcomeId(messageKey, channel, '')) } },
+      { $group: { _id: '$state', count: { $sum: 1 } } },
+    ])
+    .toArray();
+  return Object.fromEntries(counts.map(({ _id, count }) => [_id, count]));
+}
+
+export async function listOutcomes(
+  db: Db,
+  messageKey: string,
+  channels: Channel[],
+  query: Paging & { state?: State; recipient?: string },
+): Promise<Page<object>> {
+  const { state, recipient, limit } = query;
+  const prefix = channels.length === 1 ? outcomeId(messageKey, channels[0]!, '') : `${messageKey}/`;
+  const ids =
+    recipient === undefined
+      ? startingWith(prefix)
+      : { $in: channels.map((channel) => outcomeId(messageKey, channel, recipient)) };
+  const filter = { _id: { ...ids, $gt: `${messageKey}/${after(query) ?? ''}` }, ...(state && { state }) };
+  const rows = await outcomesOf(db)
+    .find(filter, { sort: { _id: 1 }, limit: limit + 1 })
+    .toArray();
+  return toPage(
+    rows,
+    limit,
+    ({ _id }) => _id.slice(messageKey.length + 1),
+    ({ _id, ...rest }) => ({ ...placeOf(messageKey, _id), ...rest }),
+  );
+}

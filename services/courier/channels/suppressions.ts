@@ -1,0 +1,68 @@
+import type { Db } from 'mongodb';
+import { z } from 'zod';
+import { findById } from '../../base/find-by-id.ts';
+import { found } from '../../base/http/problem.ts';
+import { route, type Route } from '../../base/http/route.ts';
+import { after, pageOf, paging, text, toPage } from '../../base/http/shapes.ts';
+import { startingWith } from '../../base/mongo.ts';
+
+export interface Suppressions {
+  has(tenant: string, address: string): Promise<boolean>;
+  add(tenant: string, address: string, answer: string): Promise<void>;
+  routes: Route[];
+}
+
+const keyOf = (tenant: string, address: string): string => `${tenant}/${address.toLowerCase()}`;
+
+/** Email addresses that bounced hard. Mailing them again would cost the sender's good name. */
+export function createSuppressions(db: Db): Suppressions {
+  const suppressions = db.collection<{ _id: string; answer: string; at: Date }>('suppressions');
+  const find = findById(suppressions, { _id: 1 });
+
+  return {
+    has: async (tenant, address) => (await find(keyOf(tenant, address))) !== undefined,
+    async add(tenant, address, answer) {
+      await suppressions.updateOne(
+        { _id: keyOf(tenant, address) },
+        { $set: { answer, at: new Date() } },
+        { upsert: true },
+      );
+    },
+    routes: [
+      route({
+        method: 'GET',
+        path: '/v1/suppressions',
+        summary: 'List the addresses that get no email after a hard bounce',
+        access: 'read',
+        query: z.object(paging),
+        answer: pageOf(z.object({ address: z.string(), answer: z.string(), at: z.string() })),
+        async handle({ tenant, query }) {
+          const range = { ...startingWith(`${tenant}/`), $gt: keyOf(tenant, after(query) ?? '') };
+          const rows = await suppressions
+            .find({ _id: range }, { sort: { _id: 1 }, limit: query.limit + 1 })
+            .toArray();
+          const items = rows.map(({ _id, ...rest }) => ({ address: _id.slice(tenant.length + 1), ...rest }));
+          return toPage(
+            items,
+            query.limit,
+            ({ address }) => address,
+            (item) => item,
+          );
+        },
+      }),
+      route({
+        method: 'DELETE',
+        path: '/v1/suppressions/{address}',
+        summary: 'Let an address get email again',
+        access: 'manage',
+        params: z.object({ address: text(254) }),
+        async handle({ tenant, params: { address } }) {
+          found(
+            await suppressions.findOneAndDelete({ _id: keyOf(tenant, address) }),
+            `suppression of ${address}`,
+          );
+        },
+      }),
+    ],
+  };
+}
