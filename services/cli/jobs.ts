@@ -5,7 +5,7 @@ import { createFleet } from '../fleet/index.ts';
 import { createOps } from '../ops/index.ts';
 
 // The longest way that an event and what follows from it can take.
-const LONGEST_FLOW = 1;
+const LONGEST_FLOW = 2;
 
 /** Makes every job, and hands each the functions that it needs of the others. */
 export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {

@@ -1,18 +1,70 @@
 import { claimFormat } from '../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../base/job.ts';
+import { createClustered } from '../base/mongo.ts';
+import { inboxOf, inboxProvider, inboxRoutes } from './channels/inbox.ts';
+import { openMessages } from './channels/open-messages.ts';
+import { outcomeId, outcomesOf, recordReport } from './channels/outcomes.ts';
+import { channelStage } from './channels/stage.ts';
+import { createSuppressions } from './channels/suppressions.ts';
+import { createUnsubscribe } from './channels/unsubscribe.ts';
+import { fanoutStage } from './messages/fanout.ts';
+import { messageIntake } from './messages/intake.ts';
+import { statusRoutes } from './messages/status.ts';
+import { messageKey, messagesOf } from './messages/store.ts';
 import { tenantPreferences } from './preferences.ts';
+import { createProviders } from './providers/index.ts';
 import { createRecipients } from './recipients/index.ts';
+import { CHANNELS } from './recipients/recipient.ts';
 
-export function createCourier(platform: Platform, _accounts: { findTenant: FindTenant }): Job {
-  const preferences = tenantPreferences(platform.db);
+export function createCourier(platform: Platform, { findTenant }: { findTenant: FindTenant }): Job {
+  const { db } = platform;
+  const preferences = tenantPreferences(db);
   const recipients = createRecipients(platform, preferences.of);
+  const suppressions = createSuppressions(db);
+  const unsubscribe = createUnsubscribe(platform, (tenant, id) =>
+    recipients.optOut(tenant, id, 'broadcasts'),
+  );
+  const intake = messageIntake(platform);
+  const outside = createProviders(platform, {
+    removeSubscription: (recipient, subscription) => recipients.removeSubscription(recipient, subscription),
+    report: ({ tenant, message, recipient }, outcome) =>
+      recordReport(db, outcomeId(messageKey(tenant, message), 'sms', recipient), outcome),
+  });
+
+  const providers = { ...outside, inbox: inboxProvider(db) };
+  const services = {
+    platform,
+    findTenant,
+    suppressions,
+    openMessage: openMessages(db),
+    preferencesOf: preferences.of,
+    unsubscribeUrl: unsubscribe.urlFor,
+  };
 
   return {
     name: 'courier',
-    routes: [...recipients.routes, ...preferences.routes],
+    routes: [
+      ...[intake, recipients, preferences, suppressions, unsubscribe, outside].flatMap(
+        ({ routes }) => routes,
+      ),
+      ...statusRoutes(platform),
+      ...inboxRoutes(db),
+    ],
+    entrances: [intake.entrance],
+    stages: [
+      fanoutStage(platform, findTenant),
+      ...CHANNELS.map((channel) => channelStage(channel, providers[channel], services)),
+    ],
     async prepare() {
-      await claimFormat(platform.db, 'courier', 1);
-      await recipients.prepare();
+      await claimFormat(db, 'courier', 1);
+      await Promise.all([
+        recipients.prepare(),
+        outside.prepare(),
+        messagesOf(db).createIndex({ tenant: 1, createdAt: -1, _id: -1 }),
+        createClustered(db, outcomesOf(db).collectionName),
+        createClustered(db, inboxOf(db).collectionName),
+      ]);
     },
+    close: () => outside.close(),
   };
 }

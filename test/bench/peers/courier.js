@@ -1,0 +1,77 @@
+import { Queue, Worker } from 'bullmq';
+import nodemailer from 'nodemailer';
+import { Pool } from 'undici';
+import { connect } from 'node:net';
+
+export const AT_ONCE = 256;
+export const MAIL_CONNECTIONS = 20;
+
+export function poster(url) {
+  const pool = new Pool(url);
+  return async (body) => {
+    const answer = await pool.request({
+      path: '/send',
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    return { status: answer.statusCode, answer: await answer.body.text() };
+  };
+}
+
+export async function eachAtOnce(items, atOnce, work) {
+  const left = items.values();
+  await Promise.all(
+    Array.from({ length: atOnce }, async () => {
+      for (const item of left) await work(item);
+    }),
+  );
+}
+
+const smsFor = ({ id, phone }, text) => ({ id, to: phone, text });
+
+/** The limit: nothing is queued, and nothing is recorded. */
+export const withoutQueue = (post, people, text) =>
+  eachAtOnce(people, AT_ONCE, (person) => post(smsFor(person, text)));
+
+/** A job for each person, whose result in Redis is the recorded outcome. */
+export async function bullmqCourier(connection, post) {
+  const queue = new Queue('sms', { connection });
+  const worker = new Worker('sms', ({ data }) => post(data), { connection, concurrency: AT_ONCE });
+  await worker.waitUntilReady();
+  return {
+    async send(people, text) {
+      let left = people.length;
+      const recorded = new Promise((resolve) =>
+        worker.removeAllListeners('completed').on('completed', () => --left === 0 && resolve()),
+      );
+      for (let start = 0; start < people.length; start += 1000) {
+        await queue.addBulk(
+          people.slice(start, start + 1000).map((person) => ({ name: 'sms', data: smsFor(person, text) })),
+        );
+      }
+      await recorded;
+    },
+    close: () => Promise.all([worker.close(), queue.close()]),
+  };
+}
+
+export async function bareNodemailer(port, people, { subject, text }) {
+  const transport = nodemailer.createTransport({
+    host: '127.0.0.1',
+    port,
+    pool: true,
+    maxConnections: MAIL_CONNECTIONS,
+    maxMessages: Infinity,
+    // Nagle's algorithm would hold each mail's last packet for 40 ms.
+    getSocket(_options, callback) {
+      const connection = connect({ host: '127.0.0.1', port, noDelay: true }, () =>
+        callback(null, { connection }),
+      );
+    },
+  });
+  await eachAtOnce(people, 4 * MAIL_CONNECTIONS, ({ email }) =>
+    transport.sendMail({ from: 'depot@example.com', to: email, subject, text }),
+  );
+  transport.close();
+}
