@@ -73,6 +73,7 @@ export function channelStage(
   ): Promise<Ending | undefined> {
     const { tenant } = delivery;
     const { message, broadcast } = open;
+    const address = channel === 'email' ? recipient?.email : channel === 'sms' ? recipient?.phone : undefined;
     const preferences = await services.preferencesOf(tenant);
     const { quietHours } = preferences;
     const now = Date.now();
@@ -83,10 +84,7 @@ export function channelStage(
       cancelled: open.cancelledAt !== undefined,
       hasProvider: providers.providers.length > 0,
       recipient,
-      suppressed:
-        channel === 'email' &&
-        recipient?.email !== undefined &&
-        (await suppressions.has(tenant, recipient.email)),
+      suppressed: address !== undefined && (await suppressions.has(tenant, address)),
       quietHours,
       tenantZone: (quietHours && (await services.findTenant(tenant))?.timezone) ?? 'UTC',
       now,
@@ -114,8 +112,7 @@ export function channelStage(
     // A signal is costly to make, and only a send that has waited can have been given up.
     const verdict = await dispatch(letter, () => Date.now() - now > 500 && context.signal.aborted);
     const { kind, answer } = verdict;
-    if (kind === 'refused' && verdict.bounced && channel === 'email')
-      await suppressions.add(tenant, recipient!.email!, answer);
+    if (kind === 'refused' && verdict.bounced && address) await suppressions.add(tenant, address, answer);
     if (kind !== 'later') return { state: kind === 'refused' ? 'failed' : kind, answer };
 
     const ageMs = now - context.received.receivedAt;

@@ -4,6 +4,7 @@ import { findById } from '../../base/find-by-id.ts';
 import { found } from '../../base/http/problem.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { after, pageOf, paging, text, toPage } from '../../base/http/shapes.ts';
+import { Lookup } from '../../base/lookup.ts';
 import { startingWith } from '../../base/mongo.ts';
 
 export interface Suppressions {
@@ -14,25 +15,31 @@ export interface Suppressions {
 
 const keyOf = (tenant: string, address: string): string => `${tenant}/${address.toLowerCase()}`;
 
-/** Email addresses that bounced hard. Mailing them again would cost the sender's good name. */
+/** Email addresses and phone numbers that bounced hard. Trying them again would cost the sender's good name. */
 export function createSuppressions(db: Db): Suppressions {
   const suppressions = db.collection<{ _id: string; answer: string; at: Date }>('suppressions');
   const find = findById(suppressions, { _id: 1 });
+  // Most tenants have none, which spares each of their deliveries a look-up.
+  const hasAny = new Lookup(
+    async (tenant) => (await suppressions.findOne({ _id: startingWith(`${tenant}/`) })) !== null,
+  );
 
   return {
-    has: async (tenant, address) => (await find(keyOf(tenant, address))) !== undefined,
+    has: async (tenant, address) =>
+      (await hasAny.get(tenant))! && (await find(keyOf(tenant, address))) !== undefined,
     async add(tenant, address, answer) {
       await suppressions.updateOne(
         { _id: keyOf(tenant, address) },
         { $set: { answer, at: new Date() } },
         { upsert: true },
       );
+      hasAny.forget(tenant);
     },
     routes: [
       route({
         method: 'GET',
         path: '/v1/suppressions',
-        summary: 'List the addresses that get no email after a hard bounce',
+        summary: 'List the addresses that get nothing after a hard bounce',
         access: 'read',
         query: z.object(paging),
         answer: pageOf(z.object({ address: z.string(), answer: z.string(), at: z.string() })),
@@ -53,7 +60,7 @@ export function createSuppressions(db: Db): Suppressions {
       route({
         method: 'DELETE',
         path: '/v1/suppressions/{address}',
-        summary: 'Let an address get email again',
+        summary: 'Let an address get messages again',
         access: 'manage',
         params: z.object({ address: text(254) }),
         async handle({ tenant, params: { address } }) {
