@@ -46,12 +46,13 @@ export function createRouter(routes: Route[], services: RouterServices): express
     registers: services.metrics ? [services.metrics] : [],
   });
 
+  const pattern = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
+  for (const route of routes)
+    router[route.method.toLowerCase() as 'get'](pattern(route.path), serve(route, services, seconds));
+  // After all routes, so that POST /things/import does not hide GET /things/{id}.
   for (const path of new Set(routes.map((each) => each.path))) {
-    const here = routes.filter((each) => each.path === path);
-    const entry = router.route(path.replace(/\{(\w+)\}/g, ':$1'));
-    for (const route of here) entry[route.method.toLowerCase() as 'get'](serve(route, services, seconds));
-    const allow = here.map(({ method }) => method).join(', ');
-    entry.all((_request, response) =>
+    const allow = routes.flatMap((each) => (each.path === path ? each.method : [])).join(', ');
+    router.all(pattern(path), (_request, response) =>
       problem(new HttpError(405, `Use ${allow} here.`, {}, { allow })).send(response),
     );
   }

@@ -48,7 +48,7 @@ export function channelStage(
   const { db, parking } = platform;
   const dispatch = dispatcher(db, providers);
   const findOutcome = findById(outcomesOf(db), { state: 1, round: 1 });
-  const findRecipient = findById(recipientsOf(db));
+  const findRecipient = findById(recipientsOf(db), { search: 0, revision: 0 });
   const once = sendOnce(outcomeRecorder(db));
 
   async function park(
