@@ -30,7 +30,9 @@ interface AvroReader {
   _read(tap: BoundedTap): unknown;
 }
 
-const typeOf = (schema: string): avro.Type => avro.Type.forSchema(JSON.parse(schema) as avro.Schema);
+// By default avsc gives each event enumerable methods, which `for…in` and validators take for fields.
+const typeOf = (schema: string): avro.Type =>
+  avro.Type.forSchema(JSON.parse(schema) as avro.Schema, { omitRecordMethods: true });
 
 function schemaIdOf({ bytes, valueStart, valueLength }: FetchedRecord): number | undefined {
   return valueLength >= WIRE_HEADER_BYTES && bytes[valueStart] === 0
