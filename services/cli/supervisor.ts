@@ -23,7 +23,7 @@ export function supervise(orders: ServiceOrder[], env: Environment, log: Logger)
     exec: fileURLToPath(new URL('child.js', import.meta.url)),
     args: [],
     // On a machine with much memory, V8 would let the heap grow to four times what is alive.
-    execArgv: [...process.execArgv, '--max-semi-space-size=16', '--heap-growing-percent=50'],
+    execArgv: [...process.execArgv, '--max-semi-space-size=32', '--heap-growing-percent=50'],
     stdio: ['ignore', 2, 2, 'ipc'],
   });
   const aggregator = new AggregatorRegistry();

@@ -1,8 +1,8 @@
 import type { Db } from 'mongodb';
-import pLimit from 'p-limit';
 import { OutageError } from '../../../sdk/index.ts';
 import { Breakers } from '../../base/breakers.ts';
 import { rateLimit } from '../../base/rate-limit.ts';
+import { slots } from '../../base/slots.ts';
 import type { ChannelProviders, Letter, Verdict } from '../providers/provider.ts';
 
 export type Dispatch = (
@@ -12,7 +12,7 @@ export type Dispatch = (
 
 /** Sends through the first provider that is up, within its rate. With none up, the channel has an outage. */
 export function dispatcher(db: Db, { providers, concurrency, rate }: ChannelProviders): Dispatch {
-  const slot = pLimit(concurrency);
+  const slot = slots(concurrency);
   const breakers = new Breakers();
   const lines = providers.map((provider) => ({
     provider,
@@ -39,7 +39,7 @@ export function dispatcher(db: Db, { providers, concurrency, rate }: ChannelProv
       lines.map(({ provider, lastAnswer }) => `${provider.name} is down: ${lastAnswer}`).join('; '),
     );
   };
-  return (letter, abandoned) => slot(send, letter, abandoned);
+  return (letter, abandoned) => slot(() => send(letter, abandoned));
 }
 
 /**
@@ -47,4 +47,4 @@ export function dispatcher(db: Db, { providers, concurrency, rate }: ChannelProv
  * limit it is about a second's worth, so that a single message never queues long behind a broadcast.
  */
 export const handlersFor = ({ concurrency, rate = Infinity }: ChannelProviders): number =>
-  Math.max(1, Math.min(Math.ceil(rate), 4 * concurrency));
+  Math.max(1, Math.min(Math.ceil(rate), 3 * concurrency));

@@ -94,8 +94,11 @@ export function channelStage(
         ? { state: 'skipped', answer: hold.skip }
         : park(delivery, context, hold.waitUntil);
 
+    const { subject, text, html } = open.render(recipient!);
     const letter: Letter = {
-      ...open.render(recipient!),
+      subject,
+      text,
+      html,
       id: derivedId('d', tenant, delivery.id, channel),
       tenant,
       message: message.id,
