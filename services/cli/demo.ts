@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { startTraffic } from '../demo/index.ts';
+import type { Scene } from '../demo/scene.ts';
 import { Api } from './api.ts';
 import { type Connection, type InstanceFile, instancePath, writePrivate } from './data-folder.ts';
 
@@ -7,11 +7,12 @@ const TENANT = 'demo';
 
 /** Sets up the demo's tenant once, starts its traffic, and words what there is to try. */
 export async function startDemo(
+  scenes: Scene,
   dataDir: string,
   { url, adminKey }: Connection,
   instance: InstanceFile,
   log: Logger,
-): Promise<{ guide: string; stop(): Promise<void> }> {
+): Promise<{ guide: string; stop?: () => Promise<void> }> {
   let key = instance.demoKey;
   if (!key) {
     const api = new Api({ url, key: adminKey });
@@ -26,16 +27,25 @@ export async function startDemo(
     await writePrivate(instancePath(dataDir), { ...instance, demoKey: key });
   }
 
-  const traffic = await startTraffic({ url, key, log });
+  const asTenant = new Api({ url, key });
+  const { news, stop } = await scenes.play({
+    url,
+    key,
+    log,
+    call: (method, path, body) => asTenant.call(method, path, { body }),
+  });
   const guide = `
-A simulated fleet is driving. In another terminal, in this folder, try:
+${news}
+
+In another terminal, in this folder, try:
 
   npx milepost status
   npx milepost export --tenant demo --truck truck-01 --format csv
+  npx milepost messages list --tenant demo
   npx milepost tail locations --last 1 --follow
   npx milepost groups reset history --to-earliest --execute
   curl -H "Authorization: Bearer ${key}" "${url}/v1/trucks?limit=3"
 
 Ctrl-C stops everything.`;
-  return { guide, stop: () => traffic.stop() };
+  return { guide, stop };
 }

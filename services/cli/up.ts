@@ -41,12 +41,15 @@ export async function up(options: UpOptions): Promise<void> {
     undo.push(() => stores.stop());
     await rm(connectionPath(dataDir), { force: true });
     const instance = await openInstanceFile(dataDir, demo);
+    const scenes = demo ? await (await import('../demo/index.ts')).setUpDemo() : undefined;
+    undo.push(() => scenes?.close());
 
     const port = options.port || (await freePort(options.port === 0 ? undefined : DEFAULT_PORT));
     const url = urlOf(host, port);
     const { kafka, mongodbUri } = stores;
     const env = {
       ...process.env,
+      ...scenes?.env,
       ...(kafka && {
         KAFKA_BROKERS: kafka.brokers.join(','),
         KAFKA_USERNAME: kafka.username,
@@ -75,10 +78,10 @@ export async function up(options: UpOptions): Promise<void> {
     await writePrivate(connectionPath(dataDir), connection);
     undo.push(await announce(dataDir));
 
-    const simulation = demo
-      ? await (await import('./demo.ts')).startDemo(dataDir, connection, instance, log)
+    const simulation = scenes
+      ? await (await import('./demo.ts')).startDemo(scenes, dataDir, connection, instance, log)
       : undefined;
-    undo.push(() => simulation?.stop());
+    undo.push(() => simulation?.stop?.());
     const say = json ? console.error : console.log;
     if (json) console.log(JSON.stringify({ url, dataDir }));
     say(`Milepost is ready at ${url}`);

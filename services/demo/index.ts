@@ -1,54 +1,38 @@
-import type { Logger } from 'pino';
-import { createHttpProducer, describeError, pause, topics } from '../../sdk/http/index.ts';
-import { fixAt, truckId, TRUCKS } from './fleet.ts';
+import { broadcastScene } from './broadcast.ts';
+import type { Scene } from './scene.ts';
+import { startTraffic } from './traffic.ts';
 
-const REPORT_EVERY_MS = 5000;
-const PAST_STEP_MS = 150_000;
-const PAST_STEPS = 2 * 1440;
+const fleetScene = (): Scene => ({
+  play: async (tenant) => ({ news: 'A simulated fleet is driving.', ...(await startTraffic(tenant)) }),
+});
 
-/** Sends five past days for each truck, and then live positions, through the public API as any producer would. */
-export async function startTraffic({
-  url,
-  key,
-  log,
-}: {
-  url: string;
-  key: string;
-  log: Logger;
-}): Promise<{ stop(): Promise<void> }> {
-  const producer = createHttpProducer({ url, key, timeoutMs: 10_000 });
-  const stopped = new AbortController();
-  const report = (times: number[], imported: boolean): Promise<unknown> =>
-    Promise.all(
-      Array.from({ length: TRUCKS }, (_none, truck) =>
-        producer.send(topics.locations, {
-          truck: truckId(truck),
-          fixes: times.map((at) => fixAt(truck, at)),
-          imported,
-        }),
-      ),
-    );
+const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, broadcastScene];
 
-  const lastStep = Math.floor(Date.now() / PAST_STEP_MS);
-  await report(
-    Array.from({ length: PAST_STEPS }, (_none, step) => (lastStep - PAST_STEPS + 1 + step) * PAST_STEP_MS),
-    true,
-  );
-
-  async function drive(): Promise<void> {
-    for (; !stopped.signal.aborted; await pause(REPORT_EVERY_MS, stopped.signal)) {
-      await report([Date.now()], false).catch((error: unknown) =>
-        log.warn(`The demo's positions were refused: ${describeError(error)}`),
-      );
-    }
-  }
-  const driving = drive();
+/** Starts every scene's stand-ins, and gives all of them as one scene. */
+export async function setUpDemo(): Promise<Required<Scene>> {
+  const scenes = await Promise.all(SCENES.map(async (setUp) => setUp()));
+  const settings = scenes.map(({ env }) => env ?? {});
 
   return {
-    async stop() {
-      stopped.abort();
-      await driving;
-      await producer.close();
+    env: {
+      ...Object.fromEntries(settings.flatMap((env) => Object.entries(env))),
+      MILEPOST_ALLOW_HOSTS: settings.flatMap((env) => env.MILEPOST_ALLOW_HOSTS ?? []).join(','),
+    },
+    async play(tenant) {
+      const playing: Awaited<ReturnType<Scene['play']>>[] = [];
+      const stop = async (): Promise<void> => {
+        for (const each of playing) await each.stop?.();
+      };
+      try {
+        for (const scene of scenes) playing.push(await scene.play(tenant));
+      } catch (error) {
+        await stop();
+        throw error;
+      }
+      return { news: playing.map(({ news }) => news).join('\n'), stop };
+    },
+    async close() {
+      for (const scene of scenes) await scene.close?.();
     },
   };
 }

@@ -18,7 +18,7 @@ export class AddressGuard {
 
   /** Each is a name or an address, with or without a port. */
   constructor(allowedHosts: string[]) {
-    this.#allowed = new Set(allowedHosts.map((host) => host.toLowerCase()));
+    this.#allowed = new Set(allowedHosts.map((host) => host.toLowerCase().replace(/[[\]]/g, '')));
   }
 
   /** Refuses a private address that is written out. A name can only be judged when connecting. */

@@ -76,7 +76,7 @@ export function messageIntake({ db, producer }: Platform): {
       summary: 'Send a message now to one recipient or address, in place of its audience',
       body: z.strictObject({
         message: messageRequest,
-        to: z.union([z.strictObject({ id: text(128) }), z.strictObject({ email })]),
+        to: z.union([z.strictObject({ id: text(254) }), z.strictObject({ email })]),
       }),
       handle(request) {
         const { message, to } = request.body;

@@ -10,7 +10,7 @@ const orNull = <Shape extends z.ZodType>(shape: Shape): z.ZodDefault<z.ZodNullab
 
 const audience = z
   .strictObject({
-    ids: orNull(z.array(z.string().min(1).max(128)).min(1).max(50_000)),
+    ids: orNull(z.array(z.string().min(1).max(254)).min(1).max(50_000)),
     tag: orNull(text(128)),
     all: z.boolean().default(false),
     email: orNull(email),

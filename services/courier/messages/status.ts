@@ -1,6 +1,6 @@
 import type { Db } from 'mongodb';
 import { z } from 'zod';
-import { ConflictError, topics } from '../../../sdk/index.ts';
+import { ConflictError, pause, topics } from '../../../sdk/index.ts';
 import { found } from '../../base/http/problem.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { idParams, pageOf, paging } from '../../base/http/shapes.ts';
@@ -10,6 +10,8 @@ import { countOutcomes, listOutcomes, reopenMissed, STATES } from '../channels/o
 import { CHANNELS } from '../recipients/recipient.ts';
 import { measureAudience } from './audience.ts';
 import { aboutMessage, messageKey, messagesOf, type StoredMessage, WITHOUT_AUDIENCE } from './store.ts';
+
+const CHANNELS_KNOW_AFTER_MS = 1200;
 
 const summaryShape = z.looseObject({ id: z.string(), subject: z.string(), createdAt: z.string() });
 const counts = z.object({ sent: z.int(), failed: z.int(), skipped: z.int(), pending: z.int() });
@@ -140,6 +142,8 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
           { _id: messageKey(tenant, id) },
           { $min: { cancelledAt: new Date() } },
         );
+        // Woken before the channels know, a delivery would go back to waiting and stay pending.
+        await pause(CHANNELS_KNOW_AFTER_MS);
         await parking.wake(tenant, aboutMessage(id));
         return statusOf(db, await read(tenant, id));
       },

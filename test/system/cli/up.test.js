@@ -44,11 +44,17 @@ test('beside another instance, up keeps its data and stops all that it started',
   await expectCleanStop(second, 'SIGTERM');
 }, 300_000);
 
-test('the demo drives a fleet', async () => {
+test('the demo drives a fleet and sends a broadcast', async () => {
   const { admin, up } = await start({ dataDir: testFolder(), args: ['--demo'] });
   const [{ id }] = await admin.all('/v1/tenants');
   await expect.poll(() => admin.all(`/v1/trucks?tenant=${id}`)).not.toEqual([]);
   expect(up.output.stdout).toContain('milepost export');
+  const [, mailUrl] = /Read their mail at (\S+)/.exec(up.output.stdout);
+  await expect.poll(async () => (await fetch(mailUrl)).text()).toContain('40 of 40');
+  const [message] = await admin.all(`/v1/messages?tenant=${id}`);
+  await expect
+    .poll(async () => (await admin.get(`/v1/messages/${message.id}?tenant=${id}`)).body.channels)
+    .toMatchObject({ inbox: { sent: 40 }, push: { sent: 40 }, sms: { sent: 5 } });
 });
 
 test.each([
