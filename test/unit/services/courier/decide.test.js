@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { decide } from '../../../../services/courier/channels/decide.ts';
+
+const HOUR = 3_600_000;
+const email = 'driver@acme.example';
+const quietHours = { from: '22:00', until: '07:00' };
+const skip = (words) => ({ skip: expect.stringContaining(words) });
+const usual = {
+  channel: 'email',
+  message: {},
+  hasProvider: true,
+  recipient: { email },
+  tenantZone: 'UTC',
+  now: HOUR,
+};
+
+test.each([
+  [{}, undefined],
+  [{ cancelled: true }, skip('cancelled')],
+  [{ message: { expiresAt: HOUR } }, skip('expired')],
+  [{ hasProvider: false }, skip('no email provider')],
+  [{ recipient: undefined }, skip('no such recipient')],
+  [{ recipient: { email, optOuts: ['email'] } }, skip('opted out')],
+  [{ recipient: { email, optOuts: ['broadcasts'] } }, undefined],
+  [{ recipient: { email, optOuts: ['broadcasts'] }, broadcast: true }, skip('unsubscribed')],
+  [{ channel: 'sms' }, skip('no phone')],
+  [{ suppressed: true }, skip('suppressed')],
+  [{ quietHours }, { waitUntil: 7 * HOUR }],
+  [{ quietHours, recipient: { email, timezone: 'Asia/Tokyo' } }, undefined],
+  [{ quietHours, message: { expiresAt: 2 * HOUR } }, { waitUntil: 2 * HOUR }],
+  [{ quietHours, message: { urgent: true } }, undefined],
+  [{ quietHours, channel: 'inbox' }, undefined],
+])('%j', (given, verdict) => expect(decide({ ...usual, ...given })).toEqual(verdict));
