@@ -121,6 +121,16 @@ test('a bounce fails one recipient and is suppressed, and a resend reaches only 
   expect(tenant.mailIn(smtp)).toHaveLength(3);
 });
 
+// Before any outage, since the second provider has a rate of its own.
+test('a rate limit holds across two processes', async () => {
+  const second = await instance.run(['sms'], env);
+  onTestFinished(() => second.stop());
+  const tenant = await tenantOf(3 * SMS_RATE);
+  const start = Date.now();
+  expect(await tenant.deliver({ channels: ['sms'] })).toMatchObject({ sms: { sent: 3 * SMS_RATE } });
+  expect(Date.now() - start).toBeGreaterThan(2900);
+});
+
 test('with providers down, SMS fails over, push finishes, and email follows when it is back', async () => {
   const tenant = await tenantOf(5);
   smtp.steer.down = standIns.twilio.steer.down = true;
@@ -148,13 +158,4 @@ test('a reset of each group sends nothing, also to people added since', async ()
   expect(counts()).toEqual(before);
   expect(await tenant.api.all('/v1/recipients/late/inbox')).toEqual([]);
   expect(await tenant.api.all('/v1/recipients/p0/inbox')).toHaveLength(1);
-});
-
-test('a rate limit holds across two processes', async () => {
-  const second = await instance.run(['sms'], env);
-  onTestFinished(() => second.stop());
-  const tenant = await tenantOf(3 * SMS_RATE);
-  const start = Date.now();
-  expect(await tenant.deliver({ channels: ['sms'] })).toMatchObject({ sms: { sent: 3 * SMS_RATE } });
-  expect(Date.now() - start).toBeGreaterThan(2900);
 });

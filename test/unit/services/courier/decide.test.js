@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { decide } from '../../../../services/courier/channels/decide.ts';
 
 const HOUR = 3_600_000;
+const MIDNIGHT = Date.parse('2026-06-01T00:00Z');
 const email = 'driver@acme.example';
 const quietHours = { from: '22:00', until: '07:00' };
 const skip = (words) => ({ skip: expect.stringContaining(words) });
@@ -11,13 +12,13 @@ const usual = {
   hasProvider: true,
   recipient: { email },
   tenantZone: 'UTC',
-  now: HOUR,
+  now: MIDNIGHT + HOUR,
 };
 
 test.each([
   [{}, undefined],
   [{ cancelled: true }, skip('cancelled')],
-  [{ message: { expiresAt: HOUR } }, skip('expired')],
+  [{ message: { expiresAt: MIDNIGHT + HOUR } }, skip('expired')],
   [{ hasProvider: false }, skip('no email provider')],
   [{ recipient: undefined }, skip('no such recipient')],
   [{ recipient: { email, optOuts: ['email'] } }, skip('opted out')],
@@ -25,9 +26,9 @@ test.each([
   [{ recipient: { email, optOuts: ['broadcasts'] }, broadcast: true }, skip('unsubscribed')],
   [{ channel: 'sms' }, skip('no phone')],
   [{ suppressed: true }, skip('suppressed')],
-  [{ quietHours }, { waitUntil: 7 * HOUR }],
+  [{ quietHours }, { waitUntil: MIDNIGHT + 7 * HOUR }],
   [{ quietHours, recipient: { email, timezone: 'Asia/Tokyo' } }, undefined],
-  [{ quietHours, message: { expiresAt: 2 * HOUR } }, { waitUntil: 2 * HOUR }],
+  [{ quietHours, message: { expiresAt: MIDNIGHT + 2 * HOUR } }, { waitUntil: MIDNIGHT + 2 * HOUR }],
   [{ quietHours, message: { urgent: true } }, undefined],
   [{ quietHours, channel: 'inbox' }, undefined],
 ])('%j', (given, verdict) => expect(decide({ ...usual, ...given })).toEqual(verdict));
