@@ -3,6 +3,7 @@ import type { Job, Platform } from '../base/job.ts';
 import { createCourier } from '../courier/index.ts';
 import { createFleet } from '../fleet/index.ts';
 import { createOps } from '../ops/index.ts';
+import { createWebhooks } from '../webhooks/index.ts';
 
 // The longest way that an event and what follows from it can take.
 const LONGEST_FLOW = 2;
@@ -10,7 +11,8 @@ const LONGEST_FLOW = 2;
 /** Makes every job, and hands each the functions that it needs of the others. */
 export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {
   const accounts = createAccounts(platform);
-  const jobs = [createFleet(platform, accounts), createCourier(platform, accounts), accounts];
+  const webhooks = createWebhooks(platform, accounts);
+  const jobs = [createFleet(platform, accounts), createCourier(platform, accounts), webhooks, accounts];
 
   const groups = jobs
     .flatMap((job) => job.stages ?? [])
