@@ -60,3 +60,22 @@ export interface Job {
   serve?(): Promise<void>;
   close?(): unknown;
 }
+
+export type JobPart = Omit<Job, 'name'>;
+
+/** One job from its parts, which are prepared in their order. */
+export function jobOf(name: string, parts: JobPart[]): Job {
+  const inTurn = (step: 'prepare' | 'serve' | 'close') => async (): Promise<void> => {
+    for (const part of parts) await part[step]?.();
+  };
+  return {
+    name,
+    routes: parts.flatMap((part) => part.routes ?? []),
+    entrances: parts.flatMap((part) => part.entrances ?? []),
+    stages: parts.flatMap((part) => part.stages ?? []),
+    tasks: parts.flatMap((part) => part.tasks ?? []),
+    prepare: inTurn('prepare'),
+    serve: inTurn('serve'),
+    close: inTurn('close'),
+  };
+}

@@ -1,11 +1,8 @@
 import { claimFormat } from '../base/formats.ts';
-import type { Gate } from '../base/http/caller.ts';
-import type { FindTenant, Job, Platform } from '../base/job.ts';
-import { createClustered } from '../base/mongo.ts';
+import { type Job, jobOf, type Platform } from '../base/job.ts';
 import { readSettings, wholeNumber } from '../base/settings.ts';
-import { bucketsOf } from './history/documents.ts';
-import { historyRoutes } from './history/routes.ts';
-import { historyStage } from './history/stage.ts';
+import type { Fleet } from './fleet.ts';
+import { createHistory } from './history/index.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
 
 const fleetSettings = {
@@ -13,22 +10,14 @@ const fleetSettings = {
   MILEPOST_WINDOW_SLOTS: wholeNumber(1, 100_000).default(1440),
 };
 
-export function createFleet(
-  platform: Platform,
-  { gate, findTenant }: { gate: Gate; findTenant: FindTenant },
-): Job {
-  const { db, env, producer } = platform;
-  const settings = readSettings(fleetSettings, env);
+export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' | 'window'>): Job {
+  const settings = readSettings(fleetSettings, platform.env);
   const window = { slotSeconds: settings.MILEPOST_SLOT_SECONDS, slots: settings.MILEPOST_WINDOW_SLOTS };
+  const fleet: Fleet = { ...others, platform, window };
 
-  return {
-    name: 'fleet',
-    routes: [locationsRoute(producer), ...historyRoutes(platform, window, gate, findTenant)],
-    entrances: [locationsEntrance],
-    stages: [historyStage(db, window, findTenant)],
-    async prepare() {
-      await claimFormat(db, 'fleet', 1, settings);
-      await createClustered(db, bucketsOf(db).collectionName);
-    },
-  };
+  return jobOf('fleet', [
+    { prepare: () => claimFormat(platform.db, 'fleet', 1, settings) },
+    { routes: [locationsRoute(platform.producer)], entrances: [locationsEntrance] },
+    createHistory(fleet),
+  ]);
 }

@@ -1,7 +1,7 @@
 import { Queue, Worker } from 'bullmq';
 import nodemailer from 'nodemailer';
 import { Pool } from 'undici';
-import { connect } from 'node:net';
+import { compose } from '../../../services/courier/providers/email/compose.ts';
 
 export const AT_ONCE = 256;
 export const MAIL_CONNECTIONS = 20;
@@ -63,15 +63,12 @@ export async function bareNodemailer(port, people, { subject, text }) {
     pool: true,
     maxConnections: MAIL_CONNECTIONS,
     maxMessages: Infinity,
-    // Nagle's algorithm would hold each mail's last packet for 40 ms.
-    getSocket(_options, callback) {
-      const connection = connect({ host: '127.0.0.1', port, noDelay: true }, () =>
-        callback(null, { connection }),
-      );
-    },
   });
-  await eachAtOnce(people, 4 * MAIL_CONNECTIONS, ({ email }) =>
-    transport.sendMail({ from: 'depot@example.com', to: email, subject, text }),
-  );
+  // The same mail as a broadcast's, with its Message-ID and its unsubscribe link and headers.
+  await eachAtOnce(people, 4 * MAIL_CONNECTIONS, ({ id, email }) => {
+    const unsubscribeUrl = `http://127.0.0.1:8080/unsubscribe/${id.padEnd(72, 'x')}`;
+    const letter = { id, subject, text, sender: {}, recipient: { email }, unsubscribeUrl };
+    return transport.sendMail(compose(letter, { name: '', address: 'depot@example.com' }));
+  });
   transport.close();
 }
