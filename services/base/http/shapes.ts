@@ -10,6 +10,18 @@ export const text = (max: number): z.ZodString =>
     .max(max)
     .refine((value) => value.isWellFormed(), 'is not valid Unicode');
 
+/** An id that a tenant chose. */
+export const givenId = (max: number): z.ZodType<string> =>
+  z
+    .union([z.string(), z.int().transform(String)], 'must be text or a whole number')
+    .pipe(text(max).regex(/^(?!\.\.?$)\P{Cc}*$/u, 'must not hold control characters, or be "." or ".."'));
+
+/** Other systems write an empty string for a value that they lack. */
+export const clearable = (shape: z.ZodType<string>): z.ZodType<string | null | undefined> =>
+  z
+    .preprocess((value) => (typeof value === 'string' ? value.trim() || null : value), shape.nullable())
+    .optional();
+
 export const idParams = z.object({ id: text(400) });
 
 export const isoTime = z.iso.datetime({

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { wordsOf } from '../files/column-words.ts';
 import { openCsv } from '../files/csv-table.ts';
 import { FileError, shown } from '../files/file-error.ts';
@@ -14,6 +15,13 @@ export interface MappedTable<Role extends string> {
   /** The columns without a role, each under a distinct name in snake_case. */
   others: { name: string; index: number }[];
 }
+
+export const columnsOption = z
+  .string()
+  .min(1, 'is empty')
+  .max(2000)
+  .optional()
+  .describe('In order (id,-,email) or by name (id=Badge).');
 
 const MAX_COLUMNS = 1000;
 const LONGEST_NAME = 60;
@@ -84,6 +92,16 @@ export async function openMappedCsv<Role extends string>(
       indexesWhere(header, (_name, index) => isOther(index)),
     ),
   };
+}
+
+/** Which column was taken for what, for the user to check. */
+export function describeRoles({ table, columns }: MappedTable<string>): string {
+  const roles = Object.entries(columns).flatMap(([role, index]) =>
+    index === undefined
+      ? []
+      : `${role} from ${table.header ? shown(table.header[index]) : `column ${index + 1}`}`,
+  );
+  return `Reading ${roles.join(', ')}.`;
 }
 
 const indexesWhere = (header: string[], fits: (name: string, index: number) => boolean): number[] =>

@@ -2,7 +2,7 @@ import type { CountryCode } from 'libphonenumber-js';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { AddressGuard } from '../../base/http/address-guard.ts';
-import { email, text, timezone } from '../../base/http/shapes.ts';
+import { clearable, email, givenId, text, timezone } from '../../base/http/shapes.ts';
 import { phoneNumber } from '../../base/phone.ts';
 import { type Channel, CHANNELS, type PushSubscription } from './recipient.ts';
 
@@ -63,10 +63,6 @@ const zone = text(64).superRefine((name, context) => {
   if (fault) context.addIssue(fault);
 });
 
-const id = z
-  .union([z.string(), z.int().transform(String)], 'must be text or a whole number')
-  .pipe(text(254).regex(/^(?!\.\.?$)\P{Cc}*$/u, 'must not hold control characters, or be "." or ".."'));
-
 const fields = z.record(
   z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]{0,63}$/u),
   z
@@ -79,15 +75,9 @@ const fields = z.record(
   },
 );
 
-/** Other systems write an empty string for a value that they lack. */
-const clearable = (shape: z.ZodType<string>): z.ZodType<string | null | undefined> =>
-  z
-    .preprocess((value) => (typeof value === 'string' ? value.trim() || null : value), shape.nullable())
-    .optional();
-
 export const changeShape = (guard: AddressGuard, country?: CountryCode | null): z.ZodType<RecipientChange> =>
   z.strictObject({
-    id,
+    id: givenId(254),
     email: clearable(email),
     phone: clearable(phoneNumber(country)),
     tags: z.array(text(100)).max(MAX_TAGS).nullish(),

@@ -1,7 +1,12 @@
 import { type CountryCode, isSupportedCountry } from 'libphonenumber-js';
 import { z } from 'zod';
 import { FileError, shown } from '../../../base/files/file-error.ts';
-import { type MappedTable, openMappedCsv } from '../../../base/import/mapped-table.ts';
+import {
+  columnsOption,
+  describeRoles,
+  type MappedTable,
+  openMappedCsv,
+} from '../../../base/import/mapped-table.ts';
 import type { ItemFile } from '../../../base/import/send-items.ts';
 import { lacksCountry } from '../../../base/phone.ts';
 import { COLUMN_NAMES, type Role } from './column-names.ts';
@@ -9,12 +14,7 @@ import { optOutReader } from './opt-outs.ts';
 import { readRow, valueAt } from './read-row.ts';
 
 export const importOptions = z.object({
-  columns: z
-    .string()
-    .min(1, 'is empty')
-    .max(2000)
-    .optional()
-    .describe('In order (id,-,email) or by name (id=Badge).'),
+  columns: columnsOption,
   country: z
     .string()
     .toUpperCase()
@@ -84,14 +84,10 @@ async function checkRows(
   }
 }
 
-function describe({ table, columns, others }: MappedTable<Role>, optOuts: string[]): string[] {
-  const roles = Object.entries(columns).flatMap(([role, index]) =>
-    index === undefined
-      ? []
-      : `${role} from ${table.header ? shown(table.header[index]) : `column ${index + 1}`}`,
-  );
+function describe(mapped: MappedTable<Role>, optOuts: string[]): string[] {
+  const { columns, others } = mapped;
   return [
-    `Reading ${roles.join(', ')}.`,
+    describeRoles(mapped),
     columns.id === undefined &&
       'No column holds ids, so the email address is the id, or else the phone number.',
     others.length > 0 && `Fields for templates: ${others.map(({ name }) => name).join(', ')}.`,

@@ -1,0 +1,57 @@
+import type { Collection, Db } from 'mongodb';
+import { PermanentError, type Rejection } from '../../../sdk/index.ts';
+import { upsertAll } from '../../base/bulk-upsert.ts';
+import { createClustered } from '../../base/mongo.ts';
+import { patched, type Revised } from '../../base/revise.ts';
+import { adChange, dealerChange, type Details } from './shapes.ts';
+
+export interface Dealer extends Revised {
+  tenant: string;
+  id: string;
+  name?: string;
+  email?: string;
+}
+
+export interface Ad extends Revised {
+  tenant: string;
+  id: string;
+  dealer: string;
+  details: Details;
+}
+
+export const dealersOf = (db: Db): Collection<Dealer> => db.collection('dealers');
+export const adsOf = (db: Db): Collection<Ad> => db.collection('ads');
+export const keyOf = (tenant: string, id: string): string => `${tenant}/${id}`;
+
+export async function prepareDealers(db: Db): Promise<void> {
+  await createClustered(db, dealersOf(db).collectionName);
+  await createClustered(db, adsOf(db).collectionName);
+  await dealersOf(db).createIndex({ email: 1 }, { sparse: true });
+  await adsOf(db).createIndex({ tenant: 1, dealer: 1, _id: 1 });
+}
+
+export const upsertDealers = (db: Db, tenant: string, items: unknown[]): Promise<Rejection[]> =>
+  upsertAll(dealersOf(db), items, {
+    shape: dealerChange,
+    keyOf: ({ id }) => keyOf(tenant, id),
+    apply: (stored, change, _id) => patched<Dealer>(stored ?? { _id, tenant, id: change.id }, change),
+  });
+
+/** Also gives the ids of the ads that it took, changed or not. */
+export async function upsertAds(
+  db: Db,
+  tenant: string,
+  items: unknown[],
+): Promise<{ rejected: Rejection[]; ids: string[] }> {
+  const ids = new Set<string>();
+  const rejected = await upsertAll(adsOf(db), items, {
+    shape: adChange,
+    keyOf: ({ id }) => keyOf(tenant, id),
+    apply(stored, { id, dealer = stored?.dealer, ...details }, _id) {
+      if (dealer === undefined) throw new PermanentError('dealer: a new ad needs its dealer');
+      ids.add(id);
+      return { ...stored, _id, tenant, id, dealer, details: patched(stored?.details ?? {}, details) };
+    },
+  });
+  return { rejected, ids: [...ids] };
+}
