@@ -1,0 +1,57 @@
+import { claimFormat } from '../base/formats.ts';
+import type { FindTenant, Job, Platform } from '../base/job.ts';
+import { createDealers } from './dealers/index.ts';
+import { enrichStage } from './enrich.ts';
+import { adFinder } from './find-ad.ts';
+import { type Address, forwardStage } from './forward.ts';
+import { createMarketplaces } from './marketplace/index.ts';
+import { notifyStage } from './notify.ts';
+import { intakeRoute, leadEntrance } from './sources/intake.ts';
+import { sourceRoutes } from './sources/routes.ts';
+import { Sources } from './sources/store.ts';
+import { indexLeads } from './store/documents.ts';
+import { fillAdsTask } from './store/fill-ads.ts';
+import { leadRoutes } from './store/routes.ts';
+import { storeStage } from './store/stage.ts';
+import type { Onward } from './trail.ts';
+
+interface Neighbours extends Onward {
+  findTenant: FindTenant;
+  address: Address;
+}
+
+export function createLeads(platform: Platform, { findTenant, address, ...onward }: Neighbours): Job {
+  const { db } = platform;
+  const sources = new Sources(platform);
+  const dealers = createDealers(platform);
+  const marketplaces = createMarketplaces(platform);
+  const ads = adFinder(marketplaces, dealers);
+
+  return {
+    name: 'leads',
+    routes: [
+      intakeRoute(platform, sources),
+      ...sourceRoutes(platform, sources),
+      ...marketplaces.routes,
+      ...leadRoutes(db, sources, onward),
+      ...dealers.routes,
+    ],
+    entrances: [leadEntrance],
+    stages: [
+      enrichStage(platform, { findTenant, sources, ads }),
+      storeStage(db, findTenant, dealers),
+      forwardStage(address),
+      notifyStage(),
+    ],
+    tasks: [fillAdsTask(db, ads)],
+    async prepare() {
+      await claimFormat(db, 'leads', 1);
+      await Promise.all([
+        sources.collection.createIndex({ tenant: 1, createdAt: -1, _id: -1 }),
+        indexLeads(db),
+        dealers.prepare(),
+      ]);
+    },
+    serve: () => sources.preload(),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Db } from 'mongodb';
+import {
+  defineStage,
+  InvalidEventError,
+  type Lead,
+  type Received,
+  type Stage,
+  topics,
+} from '../../../sdk/index.ts';
+import { findAll } from '../../base/find-by-id.ts';
+import type { FindTenant } from '../../base/job.ts';
+import { ofKnownTenants } from '../../base/known-tenants.ts';
+import { insertNew } from '../../base/mongo.ts';
+import { type Directory, leadId } from '../lead.ts';
+import { leadsOf, toDocument, toLead } from './documents.ts';
+
+/** A batch's leads are all in memory at once, and each may be large. */
+export const LEAD_BATCHES = { order: 'none', batchSize: 2000 } as const;
+
+export function storeStage(db: Db, findTenant: FindTenant, directory: Directory): Stage<Lead> {
+  const leads = leadsOf(db);
+
+  return defineStage({
+    ...LEAD_BATCHES,
+    name: 'lead-store',
+    from: topics.leadsEnriched,
+    async handleBatch(batch, { emit, fail }) {
+      const firsts = new Map<string, Received<Lead>>();
+      for (const received of await ofKnownTenants(batch, findTenant, fail)) {
+        const { id, tenant, source, externalId } = received.event;
+        if (id !== leadId(tenant, source, externalId))
+          fail(received, new InvalidEventError("The id is not this lead's; send leads to leads.received."));
+        else if (!firsts.has(id)) firsts.set(id, received);
+      }
+
+      const now = new Date();
+      const documents = await Promise.all(
+        [...firsts.values()].map(async ({ event }) => {
+          const dealerEmail = (await directory.findDealer(event.tenant, event.dealer))?.email ?? null;
+          return toDocument({ ...event, dealerEmail }, now);
+        }),
+      );
+      const known = (await insertNew(leads, documents)).map(({ _id }) => _id);
+
+      // A known lead goes on as it was first stored: the first try may have ended before it was passed on.
+      const stored = new Map(documents.map((document) => [document._id, document]));
+      if (known.length > 0)
+        for (const first of await findAll(leads, known)) if (first) stored.set(first._id, first);
+      for (const [id, document] of stored) emit(topics.leadsStored, toLead(document), firsts.get(id));
+    },
+  });
+}
