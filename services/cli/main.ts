@@ -6,6 +6,7 @@ import { addFleetCommands } from './commands/fleet.ts';
 import { addGroupCommands } from './commands/groups.ts';
 import { addInstanceCommands } from './commands/instance.ts';
 import { addRecipientCommands } from './commands/recipients.ts';
+import { addDealerCommands } from './commands/dealers.ts';
 import { addMessageCommands } from './commands/messages.ts';
 import { addTailCommand } from './commands/tail.ts';
 import { UsageError } from './usage.ts';
@@ -30,6 +31,7 @@ for (const add of [
   addAccountCommands,
   addFleetCommands,
   addRecipientCommands,
+  addDealerCommands,
   addMessageCommands,
   addGroupCommands,
   addDeadLetterCommands,
