@@ -2,17 +2,26 @@ import { type Accounts, createAccounts } from '../accounts/index.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { createCourier } from '../courier/index.ts';
 import { createFleet } from '../fleet/index.ts';
+import { createLeads } from '../leads/index.ts';
 import { createOps } from '../ops/index.ts';
 import { createWebhooks } from '../webhooks/index.ts';
 
-// The longest way that an event and what follows from it can take.
-const LONGEST_FLOW = 2;
+// The longest way that an event and what follows from it can take: a lead is enriched, stored and
+// made a notice, which is fanned out and emailed.
+const LONGEST_FLOW = 5;
 
 /** Makes every job, and hands each the functions that it needs of the others. */
 export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {
   const accounts = createAccounts(platform);
   const webhooks = createWebhooks(platform, accounts);
-  const jobs = [createFleet(platform, accounts), createCourier(platform, accounts), webhooks, accounts];
+  const courier = createCourier(platform, accounts);
+  const leads = createLeads(platform, {
+    findTenant: accounts.findTenant,
+    address: webhooks.address,
+    deliveriesOf: webhooks.deliveriesOf,
+    noticeOf: courier.noticeOf,
+  });
+  const jobs = [createFleet(platform, accounts), leads, courier, webhooks, accounts];
 
   const groups = jobs
     .flatMap((job) => job.stages ?? [])

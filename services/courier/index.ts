@@ -3,7 +3,7 @@ import type { FindTenant, Job, Platform } from '../base/job.ts';
 import { createClustered } from '../base/mongo.ts';
 import { inboxOf, inboxProvider, inboxRoutes } from './channels/inbox.ts';
 import { openMessages } from './channels/open-messages.ts';
-import { outcomeId, outcomesOf, recordReport } from './channels/outcomes.ts';
+import { type Outcome, outcomeId, outcomesOf, recordReport } from './channels/outcomes.ts';
 import { channelStage } from './channels/stage.ts';
 import { createSuppressions } from './channels/suppressions.ts';
 import { createUnsubscribe } from './channels/unsubscribe.ts';
@@ -16,7 +16,12 @@ import { createProviders } from './providers/index.ts';
 import { createRecipients } from './recipients/index.ts';
 import { CHANNELS } from './recipients/recipient.ts';
 
-export function createCourier(platform: Platform, { findTenant }: { findTenant: FindTenant }): Job {
+export interface Courier extends Job {
+  /** How a notice to one email address has fared. */
+  noticeOf: (tenant: string, id: string, email: string) => Promise<Pick<Outcome, 'state'>>;
+}
+
+export function createCourier(platform: Platform, { findTenant }: { findTenant: FindTenant }): Courier {
   const { db } = platform;
   const preferences = tenantPreferences(db);
   const recipients = createRecipients(platform, preferences.of);
@@ -55,6 +60,11 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
       fanoutStage(platform, findTenant),
       ...CHANNELS.map((channel) => channelStage(channel, providers[channel], services)),
     ],
+    async noticeOf(tenant, id, email) {
+      const _id = outcomeId(messageKey(tenant, id), 'email', email);
+      const projection = { _id: 0, state: 1, answer: 1, at: 1 };
+      return (await outcomesOf(db).findOne({ _id }, { projection })) ?? { state: 'pending' };
+    },
     async prepare() {
       await claimFormat(db, 'courier', 1);
       await Promise.all([

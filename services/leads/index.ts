@@ -1,5 +1,5 @@
 import { claimFormat } from '../base/formats.ts';
-import type { FindTenant, Job, Platform } from '../base/job.ts';
+import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { createDealers } from './dealers/index.ts';
 import { enrichStage } from './enrich.ts';
 import { adFinder } from './find-ad.ts';
@@ -9,6 +9,7 @@ import { notifyStage } from './notify.ts';
 import { intakeRoute, leadEntrance } from './sources/intake.ts';
 import { sourceRoutes } from './sources/routes.ts';
 import { Sources } from './sources/store.ts';
+import { createStats } from './stats/index.ts';
 import { indexLeads } from './store/documents.ts';
 import { fillAdsTask } from './store/fill-ads.ts';
 import { leadRoutes } from './store/routes.ts';
@@ -23,18 +24,17 @@ interface Neighbours extends Onward {
 export function createLeads(platform: Platform, { findTenant, address, ...onward }: Neighbours): Job {
   const { db } = platform;
   const sources = new Sources(platform);
-  const dealers = createDealers(platform);
   const marketplaces = createMarketplaces(platform);
+  const stats = createStats(platform, { findTenant, marketplaces });
+  const dealers = createDealers(platform, stats.adsChanged);
   const ads = adFinder(marketplaces, dealers);
 
-  return {
-    name: 'leads',
+  const leads: JobPart = {
     routes: [
       intakeRoute(platform, sources),
       ...sourceRoutes(platform, sources),
       ...marketplaces.routes,
       ...leadRoutes(db, sources, onward),
-      ...dealers.routes,
     ],
     entrances: [leadEntrance],
     stages: [
@@ -49,9 +49,9 @@ export function createLeads(platform: Platform, { findTenant, address, ...onward
       await Promise.all([
         sources.collection.createIndex({ tenant: 1, createdAt: -1, _id: -1 }),
         indexLeads(db),
-        dealers.prepare(),
       ]);
     },
     serve: () => sources.preload(),
   };
+  return jobOf('leads', [leads, dealers, stats]);
 }

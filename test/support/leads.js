@@ -1,0 +1,43 @@
+import { createHmac } from 'node:crypto';
+import { expect } from 'vitest';
+import { apiOf } from './instance.js';
+
+export const SECRET = 'a secret for tests';
+
+export const sign = (raw, secret = SECRET) => createHmac('sha256', secret).update(raw).digest('hex');
+
+/** A new tenant with one lead source, and short ways to post leads and to read them. */
+export async function leadsTenant(instance, sourceFields) {
+  const tenant = await instance.tenant();
+  const { api } = tenant;
+  async function create(path, fields) {
+    const { status, body } = await api.post(path, fields);
+    expect(status, body.detail).toBe(201);
+    return body;
+  }
+  const source = await create('/v1/lead-sources', { name: 'market', secret: SECRET, ...sourceFields });
+
+  function post(lead, headers) {
+    const raw = typeof lead === 'string' || Buffer.isBuffer(lead) ? lead : JSON.stringify(lead);
+    return apiOf(source.url).post('', raw, headers ?? { 'x-signature': sign(raw) });
+  }
+  async function read(id) {
+    await expect.poll(async () => (await api.get(`/v1/leads/${id}`)).status).toBe(200);
+    return (await api.get(`/v1/leads/${id}`)).body;
+  }
+  return {
+    ...tenant,
+    source,
+    create,
+    post,
+    read,
+    /** Posts a lead, and gives it once it is stored. */
+    async store(lead, headers) {
+      const { status, body } = await post(lead, headers);
+      expect(status, body.detail).toBe(202);
+      return read(body.id);
+    },
+    found: async (query = '') => (await api.all(`/v1/leads?${query}`)).map(({ externalId }) => externalId),
+    trail: async (id) => (await api.get(`/v1/leads/${id}/trail`)).body,
+  };
+}
