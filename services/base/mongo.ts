@@ -1,5 +1,6 @@
 import {
   type Collection,
+  type CreateCollectionOptions,
   type Db,
   type Document,
   MongoAPIError,
@@ -79,17 +80,28 @@ export async function insertNew<Doc extends Document, Given extends Doc>(
   }
 }
 
-/** A collection that is stored in the order of its ids, which spares it an index and keeps ranges together. */
-export async function createClustered(db: Db, name: string): Promise<void> {
+/** For a collection that grows large. */
+export async function createCompressed(
+  db: Db,
+  name: string,
+  options?: CreateCollectionOptions,
+): Promise<void> {
   await db
     .createCollection(name, {
-      clusteredIndex: { key: { _id: 1 }, unique: true },
+      ...options,
       storageEngine: { wiredTiger: { configString: 'block_compressor=zstd' } },
     })
     .catch((error: unknown) => {
       if (!(error instanceof MongoServerError && error.code === NAMESPACE_EXISTS)) throw error;
     });
 }
+
+/**
+ * Stored in the order of its ids, which spares it an index and keeps ranges together. Never for one that is
+ * read by a list of ids (`$in`, `findAll`, `revise`): MongoDB then scans all from the lowest to the highest.
+ */
+export const createClustered = (db: Db, name: string): Promise<void> =>
+  createCompressed(db, name, { clusteredIndex: { key: { _id: 1 }, unique: true } });
 
 /** The range of all text that starts with a prefix, which must end in an ASCII character. */
 export const startingWith = (prefix: string): { $gte: string; $lt: string } => ({

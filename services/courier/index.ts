@@ -1,6 +1,6 @@
 import { claimFormat } from '../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../base/job.ts';
-import { createClustered } from '../base/mongo.ts';
+import { createClustered, createCompressed } from '../base/mongo.ts';
 import { inboxOf, inboxProvider, inboxRoutes } from './channels/inbox.ts';
 import { openMessages } from './channels/open-messages.ts';
 import { type Outcome, outcomeId, outcomesOf, recordReport } from './channels/outcomes.ts';
@@ -71,7 +71,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
         recipients.prepare(),
         outside.prepare(),
         messagesOf(db).createIndex({ tenant: 1, createdAt: -1, _id: -1 }),
-        createClustered(db, outcomesOf(db).collectionName),
+        createCompressed(db, outcomesOf(db).collectionName),
         createClustered(db, inboxOf(db).collectionName),
       ]);
     },

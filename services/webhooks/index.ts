@@ -1,7 +1,7 @@
 import type { WebhookInput } from '../../sdk/index.ts';
 import { claimFormat } from '../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../base/job.ts';
-import { createClustered } from '../base/mongo.ts';
+import { createCompressed } from '../base/mongo.ts';
 import { attemptsOf, deliveriesOf } from './attempts.ts';
 import { backlogTask } from './backlog-task.ts';
 import { Backlog } from './backlog.ts';
@@ -35,7 +35,7 @@ export function createWebhooks(platform: Platform, { findTenant }: { findTenant:
     async prepare() {
       await claimFormat(db, 'webhooks', 1);
       await Promise.all(
-        [eventsOf(db), attemptsOf(db)].map(({ collectionName }) => createClustered(db, collectionName)),
+        [eventsOf(db), attemptsOf(db)].map(({ collectionName }) => createCompressed(db, collectionName)),
       );
       await Promise.all([
         partnersOf(db).createIndexes([

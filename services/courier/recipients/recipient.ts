@@ -27,7 +27,7 @@ export interface Recipient {
   revision?: number;
 }
 
-/** Clustered by `_id`, with the indexes `{ tags: 1, _id: 1 }` and `{ search: 1 }`. */
+/** Has the indexes `{ tags: 1, _id: 1 }` and `{ search: 1 }`. */
 export const recipientsOf = (db: Db): Collection<Recipient> => db.collection('recipients');
 
 export const recipientKey = (tenant: string, id: string): string => `${tenant}/${id}`;

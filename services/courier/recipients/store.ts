@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
 import { after, type Paging } from '../../base/http/shapes.ts';
-import { createClustered, startingWith } from '../../base/mongo.ts';
+import { createCompressed, startingWith } from '../../base/mongo.ts';
 import { revise } from '../../base/revise.ts';
 import { searchTerm, withChange } from './changes.ts';
 import { type Recipient, recipientKey, recipientsOf } from './recipient.ts';
@@ -23,7 +23,7 @@ export class RecipientStore {
   }
 
   async prepare(): Promise<void> {
-    await createClustered(this.#db, this.#recipients.collectionName);
+    await createCompressed(this.#db, this.#recipients.collectionName);
     await this.#recipients.createIndexes([{ key: BY_TAG }, { key: BY_SEARCH }]);
   }
 

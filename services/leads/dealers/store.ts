@@ -1,7 +1,7 @@
 import type { Collection, Db } from 'mongodb';
 import { PermanentError, type Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
-import { createClustered } from '../../base/mongo.ts';
+import { createCompressed } from '../../base/mongo.ts';
 import { patched, type Revised } from '../../base/revise.ts';
 import { adChange, dealerChange, type Details } from './shapes.ts';
 
@@ -24,8 +24,8 @@ export const adsOf = (db: Db): Collection<Ad> => db.collection('ads');
 export const keyOf = (tenant: string, id: string): string => `${tenant}/${id}`;
 
 export async function prepareDealers(db: Db): Promise<void> {
-  await createClustered(db, dealersOf(db).collectionName);
-  await createClustered(db, adsOf(db).collectionName);
+  await createCompressed(db, dealersOf(db).collectionName);
+  await createCompressed(db, adsOf(db).collectionName);
   await dealersOf(db).createIndex({ email: 1 }, { sparse: true });
   await adsOf(db).createIndex({ tenant: 1, dealer: 1, _id: 1 });
 }

@@ -1,5 +1,5 @@
 import type { Collection, Db } from 'mongodb';
-import { createClustered } from '../../base/mongo.ts';
+import { createCompressed } from '../../base/mongo.ts';
 import type { Revised } from '../../base/revise.ts';
 import type { Details } from '../dealers/shapes.ts';
 import type { Period } from './days.ts';
@@ -64,7 +64,7 @@ export const cellsOf = (db: Db): Collection<Cell> => db.collection('ad_cohorts')
 
 export async function prepareStats(db: Db): Promise<void> {
   for (const of of [readingsOf, viewedAdsOf, countedLeadsOf, cellsOf])
-    await createClustered(db, of(db).collectionName);
+    await createCompressed(db, of(db).collectionName);
   await countedLeadsOf(db).createIndex({ key: 1 });
   await viewedAdsOf(db).createIndexes([
     { key: { listed: 1 } },

@@ -1,5 +1,7 @@
 import { afterAll, expect, inject, test } from 'vitest';
 import { isMongoOutage, openMongo } from '../../../services/base/mongo.ts';
+import { inboxOf } from '../../../services/courier/channels/inbox.ts';
+import { bucketsOf } from '../../../services/fleet/history/documents.ts';
 import { attach, uniqueName } from '../../support/instance.js';
 
 const { mongo, db } = openMongo(attach(inject('dataDir')).connection.mongodbUri);
@@ -14,4 +16,10 @@ test.each([
   ],
 ])('%s is no outage, so it cannot stall a stage for good', async (_what, write) => {
   await expect(write()).rejects.toSatisfy((error) => !isMongoOutage(error));
+});
+
+test('no collection that is read by a list of ids is clustered, since that would scan it', async () => {
+  const collections = await db.listCollections().toArray();
+  const clustered = collections.filter(({ options }) => options.clusteredIndex).map(({ name }) => name);
+  expect(clustered.sort()).toEqual([bucketsOf(db), inboxOf(db)].map((each) => each.collectionName).sort());
 });
