@@ -1,40 +1,65 @@
 import { claimFormat } from '../base/formats.ts';
 import type { Caller, Gate } from '../base/http/caller.ts';
-import type { FindTenant, Job, Platform } from '../base/job.ts';
+import { keyRates } from '../base/http/key-rates.ts';
+import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { Keys } from './keys.ts';
 import { keyRoutes, tenantRoutes } from './routes.ts';
+import type { DealerDirectory } from './sign-in/holders.ts';
+import { createSignIn } from './sign-in/index.ts';
+import type { SendMail } from './sign-in/mail.ts';
 import { Tenants } from './tenants.ts';
+import { userRoutes } from './user-routes.ts';
+import { Users } from './users.ts';
 
 export interface Accounts extends Job {
   gate: Gate;
   findTenant: FindTenant;
   callerOf: (key: string) => Promise<Caller | undefined>;
+  /** Erases a tenant's users, sessions and sign-in links. */
+  eraseUsers: (tenant: string) => Promise<void>;
 }
 
-export function createAccounts({ db, settings, secrets }: Platform): Accounts {
+export function createAccounts(
+  platform: Platform,
+  neighbours: DealerDirectory & { sendMail: SendMail },
+): Accounts {
+  const { db, settings, secrets } = platform;
   const tenants = new Tenants(db);
   const keys = new Keys(db, settings.MILEPOST_ADMIN_KEY);
+  const users = new Users(db);
+  const signIn = createSignIn(platform, { ...neighbours, keys, users, findTenant: tenants.find });
   const gate: Gate = {
-    async identify({ headers }) {
-      const key = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
-      return key ? keys.callerOf(key) : undefined;
+    identify(request) {
+      const { authorization = '' } = request.headers;
+      // Any other scheme may be a proxy's own login, in front of the console.
+      if (!/^Bearer /i.test(authorization)) return signIn.callerOf(request);
+      return keys.callerOf(authorization.slice('Bearer '.length).trim());
     },
+    count: keyRates(settings.MILEPOST_RATE_LIMIT),
     tenantId: (nameOrId) => tenants.idOf(nameOrId),
   };
 
-  return {
-    name: 'accounts',
-    gate,
-    findTenant: tenants.find,
-    callerOf: (key) => keys.callerOf(key),
-    routes: [...tenantRoutes(tenants, keys), ...keyRoutes(keys, gate)],
+  const accounts: JobPart = {
+    routes: [...tenantRoutes(tenants, keys), ...keyRoutes(keys, gate), ...userRoutes(users, signIn, gate)],
     async prepare() {
       // Under another secret, nothing that was encrypted could be read again.
       await claimFormat(db, 'accounts', 1, {
         'MILEPOST_SECRET (fingerprint)': secrets.sign('fingerprint').slice(0, 8),
       });
-      await Promise.all([tenants.prepare(), keys.prepare()]);
+      await Promise.all([tenants.prepare(), keys.prepare(), users.prepare()]);
     },
     serve: () => keys.preload(),
+  };
+
+  return {
+    ...jobOf('accounts', [accounts, signIn]),
+    stages: undefined,
+    gate,
+    findTenant: tenants.find,
+    callerOf: (key) => keys.callerOf(key),
+    async eraseUsers(tenant) {
+      await users.erase(tenant);
+      await signIn.erase(tenant);
+    },
   };
 }

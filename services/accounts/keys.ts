@@ -16,6 +16,8 @@ const hashOf = (key: string): string => hash('sha256', key);
 const show = ({ _id, hash, ...rest }: Stored): KeyInfo => ({ id: _id, ...rest });
 
 export class Keys {
+  /** Who `MILEPOST_ADMIN_KEY` stands for. */
+  readonly admin: Caller = { id: 'admin', name: 'admin', scope: 'admin' };
   readonly #keys: Collection<Stored>;
   readonly #adminHash: string;
   readonly #byHash: Lookup<Caller>;
@@ -23,10 +25,7 @@ export class Keys {
   constructor(db: Db, adminKey: string) {
     this.#keys = db.collection('keys');
     this.#adminHash = hashOf(adminKey);
-    this.#byHash = new Lookup<Caller>(async (hash) => {
-      const stored = await this.#keys.findOne({ hash, revokedAt: { $exists: false } });
-      return stored ? show(stored) : undefined;
-    });
+    this.#byHash = new Lookup<Caller>((hash) => this.#find({ hash }));
   }
 
   async prepare(): Promise<void> {
@@ -45,7 +44,17 @@ export class Keys {
 
   async callerOf(key: string): Promise<Caller | undefined> {
     const hash = hashOf(key);
-    return hash === this.#adminHash ? { id: 'admin', name: 'admin', scope: 'admin' } : this.#byHash.get(hash);
+    return hash === this.#adminHash ? this.admin : this.#byHash.get(hash);
+  }
+
+  /** Past the cache, so that a revocation by any process shows at once. */
+  unrevoked(_id: string): Promise<Caller | undefined> {
+    return this.#find({ _id });
+  }
+
+  async #find(filter: { _id: string } | { hash: string }): Promise<Caller | undefined> {
+    const stored = await this.#keys.findOne({ ...filter, revokedAt: { $exists: false } });
+    return stored ? show(stored) : undefined;
   }
 
   /** The only time that the key itself is seen. */

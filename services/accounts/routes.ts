@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { refuseTruck } from '../../schemas/locations.ts';
-import { type Caller, type Gate, authorise, SCOPES, tenantOf } from '../base/http/caller.ts';
+import { type Gate, authorise, managedTenant, SCOPES, tenantOf } from '../base/http/caller.ts';
 import { found, HttpError } from '../base/http/problem.ts';
 import { route, type Route } from '../base/http/route.ts';
 import { email, idParams, pageOf, paging, text, timezone } from '../base/http/shapes.ts';
@@ -29,6 +29,11 @@ const grant = z
       .refine((id) => !refuseTruck(id), 'is not a valid truck id')
       .optional(),
     dealer: text(128).optional(),
+    rateLimit: z.int().min(1).optional().describe("Requests a second, up to the instance's limit."),
+  })
+  .refine(({ scope, rateLimit }) => !rateLimit || scope !== 'admin', {
+    path: ['rateLimit'],
+    error: 'an admin key has no rate limit',
   })
   .refine(({ scope, truck }) => !truck || scope === 'send', {
     path: ['truck'],
@@ -94,9 +99,6 @@ export function tenantRoutes(tenants: Tenants, keys: Keys): Route[] {
 
 export function keyRoutes(keys: Keys, gate: Gate): Route[] {
   const named = { tenant: z.string().optional() };
-  /** An admin who names no tenant works on all keys. */
-  const managed = (caller: Caller, name?: string): Promise<string> | undefined =>
-    caller.scope === 'admin' && name === undefined ? undefined : tenantOf(caller, name, gate);
 
   return [
     route({
@@ -125,7 +127,7 @@ export function keyRoutes(keys: Keys, gate: Gate): Route[] {
       access: 'keys',
       query: z.object({ ...paging, ...named }),
       answer: pageOf(key),
-      handle: async ({ caller, query }) => keys.list(query, await managed(caller, query.tenant)),
+      handle: async ({ caller, query }) => keys.list(query, await managedTenant(caller, query.tenant, gate)),
     }),
     route({
       method: 'DELETE',

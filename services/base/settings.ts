@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 
 export type Environment = Record<string, string | undefined>;
@@ -39,6 +40,24 @@ export const httpUrl = z.url({ protocol: /^https?$/, error: 'it must be an http:
 export const wholeNumber = (min: number, max: number): z.ZodType<number> =>
   z.coerce.number(`it must be a whole number from ${min} to ${max}`).int().min(min).max(max);
 
+const proxies = list.transform((addresses, context) => {
+  try {
+    proxyAddress.compile(addresses);
+  } catch {
+    context.addIssue('it must be IP addresses or ranges such as 10.0.0.0/8, comma separated');
+  }
+  return addresses;
+});
+
+const NO_ORIGIN = 'it must be * or origins such as https://app.example.com, comma separated';
+const origin = z
+  .string()
+  .refine(
+    (text) => text === '*' || (/^https?:\/\/[^/*?#@]+\/?$/i.test(text) && URL.canParse(text)),
+    NO_ORIGIN,
+  )
+  .transform((text) => (text === '*' ? text : new URL(text).origin));
+
 /** What `milepost up` makes by itself where it is not given. */
 export const storeSettings = {
   KAFKA_BROKERS: list.pipe(
@@ -68,6 +87,9 @@ export const generalSettings = {
   SCHEMA_REGISTRY_URL: httpUrl.optional(),
   MILEPOST_PUBLIC_URL: httpUrl.optional(),
   MILEPOST_ALLOW_HOSTS: list.default([]),
+  MILEPOST_TRUSTED_PROXIES: proxies.default([]),
+  MILEPOST_ALLOW_ORIGINS: list.pipe(z.array(origin)).default([]),
+  MILEPOST_RATE_LIMIT: wholeNumber(1, 1_000_000).default(50_000),
   LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 };
 

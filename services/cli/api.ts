@@ -61,6 +61,11 @@ export class Api {
     return JSON.parse((await text(await this.open(method, route, call))) || 'null') as Answer;
   }
 
+  /** A link that opens the console signed in with this key, or as a user. */
+  async consoleLink(user?: string): Promise<string> {
+    return (await this.call<{ url: string }>('POST', '/v1/console-links', { body: { user } })).url;
+  }
+
   /** The items of a list, page after page, up to `limit`. */
   async list<Item>(route: string, query: Query = {}, limit = Infinity): Promise<Item[]> {
     const items: Item[] = [];

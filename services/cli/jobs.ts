@@ -12,7 +12,11 @@ const LONGEST_FLOW = 5;
 
 /** Makes every job, and hands each the functions that it needs of the others. */
 export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[] } {
-  const accounts = createAccounts(platform);
+  const accounts: Accounts = createAccounts(platform, {
+    sendMail: (mail) => courier.sendMail(mail),
+    findDealer: (tenant, id) => leads.findDealer(tenant, id),
+    dealersWithEmail: (email) => leads.dealersWithEmail(email),
+  });
   const webhooks = createWebhooks(platform, accounts);
   const courier = createCourier(platform, accounts);
   const leads = createLeads(platform, {

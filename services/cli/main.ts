@@ -9,6 +9,7 @@ import { addRecipientCommands } from './commands/recipients.ts';
 import { addDealerCommands } from './commands/dealers.ts';
 import { addMessageCommands } from './commands/messages.ts';
 import { addTailCommand } from './commands/tail.ts';
+import { addUserCommands } from './commands/users.ts';
 import { UsageError } from './usage.ts';
 import { version } from './version.ts';
 
@@ -29,6 +30,7 @@ const program = new Command('milepost')
 for (const add of [
   addInstanceCommands,
   addAccountCommands,
+  addUserCommands,
   addFleetCommands,
   addRecipientCommands,
   addDealerCommands,

@@ -72,7 +72,7 @@ export async function startService(
       openApiRoute(routes),
     );
   }
-  const outer = createRouter(routes, routing);
+  const outer = createRouter(routes, { ...routing, allowedOrigins: settings.MILEPOST_ALLOW_ORIGINS });
   inner.use(
     createRouter(
       instanceRoutes(platform, () => metrics.metrics()),
@@ -82,7 +82,7 @@ export async function startService(
 
   async function prepareKafka(): Promise<void> {
     if (!settings.SCHEMA_REGISTRY_URL) {
-      const registry = await createRegistry(client, accounts.callerOf);
+      const registry = await createRegistry(client, accounts);
       for (const router of servesApi ? [inner, outer] : [inner]) router.use(REGISTRY_PATH, registry);
     }
     await client.declare(...Object.values(topics));

@@ -5,6 +5,7 @@ import { startLocalStores } from '../../infra/local-stores.ts';
 import { freePort } from '../../infra/ports.ts';
 import { createLog } from '../base/log.ts';
 import { baseSettings, generalSettings, readSettings, storeSettings } from '../base/settings.ts';
+import { Api } from './api.ts';
 import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
 import { announce } from './find-instance.ts';
 import { readPlan } from './plan.ts';
@@ -83,8 +84,12 @@ export async function up(options: UpOptions): Promise<void> {
       : undefined;
     undo.push(() => simulation?.stop?.());
     const say = json ? console.error : console.log;
-    if (json) console.log(JSON.stringify({ url, dataDir }));
-    say(`Milepost is ready at ${url}`);
+    const link = plan.some(({ parts }) => parts.includes('api'))
+      ? await new Api({ url, key: connection.adminKey }).consoleLink()
+      : undefined;
+    // The link signs in as operator, so it never goes to stderr, where the log is.
+    if (json) console.log(JSON.stringify({ url, dataDir, link }));
+    say(`Milepost is ready at ${url}${link && !json ? `\n\nOpen the console: ${link}` : ''}`);
     say(simulation?.guide ?? '\nMake a tenant and its key with: milepost tenants create NAME');
     await aborted(stop);
     console.error('Stopping…');

@@ -12,11 +12,14 @@ import { messageIntake } from './messages/intake.ts';
 import { statusRoutes } from './messages/status.ts';
 import { messageKey, messagesOf } from './messages/store.ts';
 import { tenantPreferences } from './preferences.ts';
+import { type DirectMail, sendDirectly } from './providers/email/direct.ts';
 import { createProviders } from './providers/index.ts';
 import { createRecipients } from './recipients/index.ts';
 import { CHANNELS } from './recipients/recipient.ts';
 
 export interface Courier extends Job {
+  /** Sends past every topic and store. Gives why it failed, if it did. */
+  sendMail: (mail: DirectMail) => Promise<string | undefined>;
   /** How a notice to one email address has fared. */
   noticeOf: (tenant: string, id: string, email: string) => Promise<Pick<Outcome, 'state'>>;
 }
@@ -60,6 +63,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
       fanoutStage(platform, findTenant),
       ...CHANNELS.map((channel) => channelStage(channel, providers[channel], services)),
     ],
+    sendMail: (mail) => sendDirectly(outside.email.providers, mail),
     async noticeOf(tenant, id, email) {
       const _id = outcomeId(messageKey(tenant, id), 'email', email);
       const projection = { _id: 0, state: 1, answer: 1, at: 1 };

@@ -1,6 +1,6 @@
 import { claimFormat } from '../base/formats.ts';
 import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
-import { createDealers } from './dealers/index.ts';
+import { createDealers, type Dealers } from './dealers/index.ts';
 import { enrichStage } from './enrich.ts';
 import { adFinder } from './find-ad.ts';
 import { type Address, forwardStage } from './forward.ts';
@@ -21,7 +21,9 @@ interface Neighbours extends Onward {
   address: Address;
 }
 
-export function createLeads(platform: Platform, { findTenant, address, ...onward }: Neighbours): Job {
+export type Leads = Job & Pick<Dealers, 'findDealer' | 'dealersWithEmail'>;
+
+export function createLeads(platform: Platform, { findTenant, address, ...onward }: Neighbours): Leads {
   const { db } = platform;
   const sources = new Sources(platform);
   const marketplaces = createMarketplaces(platform);
@@ -53,5 +55,6 @@ export function createLeads(platform: Platform, { findTenant, address, ...onward
     },
     serve: () => sources.preload(),
   };
-  return jobOf('leads', [leads, dealers, stats]);
+  const { findDealer, dealersWithEmail } = dealers;
+  return { ...jobOf('leads', [leads, dealers, stats]), findDealer, dealersWithEmail };
 }

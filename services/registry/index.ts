@@ -1,30 +1,32 @@
-import type { ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import express from 'express';
 import type { Client } from '../../sdk/index.ts';
-import type { Caller } from '../base/http/caller.ts';
+import type { Caller, Gate } from '../base/http/caller.ts';
 import { toHttpError } from '../base/http/problem.ts';
 import { Reply } from '../base/http/reply.ts';
 import { type Call, endpoints } from './endpoints.ts';
 import { CODE, RegistryError } from './errors.ts';
 import { Registry } from './registry.ts';
 
-type CallerOf = (key: string) => Promise<Caller | undefined>;
+interface Callers {
+  gate: Gate;
+  callerOf: (key: string) => Promise<Caller | undefined>;
+}
 
 const MAX_SCHEMA_BYTES = 500_000;
 
-function send(response: ServerResponse, status: number, value: unknown): void {
+function send(response: ServerResponse, status: number, value: unknown, more?: object): void {
   const challenge = status === 401 && { 'www-authenticate': 'Basic realm="Milepost"' };
-  const headers = { 'content-type': 'application/vnd.schemaregistry.v1+json', ...challenge };
+  const headers = { 'content-type': 'application/vnd.schemaregistry.v1+json', ...challenge, ...more };
   void new Reply(status, JSON.stringify(value), headers).send(response);
 }
 
 /** Clients differ in which half of Basic auth they make easy to set, so the key may be either. */
-async function identify(authorization: string | undefined, callerOf: CallerOf): Promise<Caller> {
-  const [scheme, credentials = ''] = authorization?.split(' ') ?? [];
-  const candidates =
-    scheme?.toLowerCase() === 'basic'
-      ? Buffer.from(credentials, 'base64').toString().split(':', 2).reverse()
-      : [credentials];
+async function identify(request: IncomingMessage, { gate, callerOf }: Callers): Promise<Caller> {
+  const byKeyOrCookie = await gate.identify(request);
+  if (byKeyOrCookie) return byKeyOrCookie;
+  const [, credentials = ''] = /^Basic (\S+)/i.exec(request.headers.authorization ?? '') ?? [];
+  const candidates = Buffer.from(credentials, 'base64').toString().split(':', 2).reverse();
   for (const key of candidates.filter(Boolean)) {
     const caller = await callerOf(key);
     if (caller) return caller;
@@ -33,14 +35,15 @@ async function identify(authorization: string | undefined, callerOf: CallerOf): 
 }
 
 /** The built-in schema registry, as a router to mount. */
-export async function createRegistry(client: Client, callerOf: CallerOf): Promise<express.Router> {
+export async function createRegistry(client: Client, callers: Callers): Promise<express.Router> {
   const registry = await Registry.open(client);
   const router = express.Router();
   router.use(express.json({ limit: MAX_SCHEMA_BYTES, type: () => true }));
 
   for (const [method, path, answer] of endpoints(registry)) {
     router[method](path, async (request, response) => {
-      const caller = await identify(request.headers.authorization, callerOf);
+      const caller = await identify(request, callers);
+      callers.gate.count(caller);
       const params = request.params as Call['params'];
       // A schema never changes, so a known id needs no word from Kafka.
       if (!registry.state.schema(Number(params.id)) || path !== '/schemas/ids/:id') await registry.catchUp();
@@ -60,10 +63,9 @@ export async function createRegistry(client: Client, callerOf: CallerOf): Promis
     (error: unknown, _request: unknown, response: ServerResponse, next: (error: unknown) => void) => {
       const known = error instanceof RegistryError ? error : toHttpError(error);
       if (!known) return next(error);
-      send(response, known.status, {
-        error_code: known instanceof RegistryError ? known.code : known.status,
-        message: known.message,
-      });
+      const { status, message } = known;
+      if (known instanceof RegistryError) send(response, status, { error_code: known.code, message });
+      else send(response, status, { error_code: status, message }, known.headers);
     },
   );
   return router;

@@ -9,11 +9,11 @@ export const uniqueName = (kind) => `${kind}-${randomUUID().slice(0, 8)}`;
 export const scratchFolder = () => mkdtemp(join(tmpdir(), 'milepost-test-'));
 
 /** Calls the HTTP API with a key. Gives `{ status, headers, body }`, the body parsed if it is JSON. */
-export function apiOf(url, key) {
+export function apiOf(url, key, commonHeaders) {
   async function call(method, path, body, headers) {
     const response = await fetch(url + path, {
       method,
-      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+      headers: { ...(key && { authorization: `Bearer ${key}` }), ...commonHeaders, ...headers },
       body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
       redirect: 'manual',
     });

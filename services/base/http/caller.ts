@@ -13,6 +13,8 @@ export interface Caller {
   tenant?: string;
   truck?: string;
   dealer?: string;
+  /** Requests a second, where the key has a limit of its own. */
+  rateLimit?: number;
 }
 
 /** `send`, `read` and `manage` act for one tenant. `keys` is `manage` where an admin need not name one. */
@@ -27,6 +29,8 @@ export interface Rule {
 
 export interface Gate {
   identify(request: IncomingMessage): Promise<Caller | undefined>;
+  /** Counts a request, and throws a 429 when the caller is over its rate. */
+  count(caller: Caller): void;
   /** A tenant's id from its id or name. */
   tenantId(nameOrId: string): Promise<string | undefined>;
 }
@@ -44,9 +48,12 @@ const allowed: Record<Access, readonly Scope[]> = {
 export const isForTenant = (access: Access): boolean =>
   access === 'send' || access === 'read' || access === 'manage';
 
+export const sameRights = (one: Caller, other?: Caller): boolean =>
+  one.scope === other?.scope && one.dealer === other.dealer;
+
 export function authorise({ access, forTrucks, forDealers }: Rule, caller: Caller | undefined): Caller {
   if (!caller) {
-    const detail = 'Send a valid key as "Authorization: Bearer KEY".';
+    const detail = 'Sign in, or send a valid key as "Authorization: Bearer KEY".';
     throw new HttpError(401, detail, {}, { 'www-authenticate': 'Bearer' });
   }
   if (!allowed[access].includes(caller.scope)) {
@@ -63,6 +70,10 @@ export function authorise({ access, forTrucks, forDealers }: Rule, caller: Calle
   }
   return caller;
 }
+
+/** Whose keys or users a request is for. An admin who names no tenant works on all. */
+export const managedTenant = (caller: Caller, named: unknown, gate: Gate): Promise<string> | undefined =>
+  caller.scope === 'admin' && named === undefined ? undefined : tenantOf(caller, named, gate);
 
 /** The tenant that a request is for: the caller's own, or the one that an admin names. */
 export async function tenantOf(caller: Caller, named: unknown, gate: Gate): Promise<string> {

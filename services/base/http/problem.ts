@@ -62,3 +62,8 @@ export function found<Thing>(thing: Thing | null | undefined, what: string): Thi
   if (thing == null) throw new HttpError(404, `There is no ${what}.`);
   return thing;
 }
+
+export function tooOften(detail: string, waitMs: number): HttpError {
+  const seconds = Math.max(1, Math.ceil(waitMs / 1000));
+  return new HttpError(429, `${detail} Try again in ${seconds} s.`, {}, { 'retry-after': String(seconds) });
+}

@@ -15,7 +15,7 @@ export interface Request<Params, Query, Body> {
   incoming: IncomingMessage;
   traceparent?: string;
   idempotencyKey?: string;
-  /** A signal that aborts when the caller goes away or the server stops. */
+  /** A signal that aborts when the caller goes away or loses access, or the server stops. */
   gone: () => AbortSignal;
 }
 

@@ -5,8 +5,10 @@ import express from 'express';
 import type { Logger } from 'pino';
 import { Histogram, type Registry } from 'prom-client';
 import type { z } from 'zod';
-import { authorise, type Caller, type Gate, isForTenant, tenantOf } from './caller.ts';
+import { authorise, type Caller, type Gate, isForTenant, sameRights, tenantOf } from './caller.ts';
+import { allowOrigins } from './cross-site.ts';
 import type { Idempotency } from './idempotency.ts';
+import { whenGone } from './open-answer.ts';
 import { HttpError, problem, toHttpError } from './problem.ts';
 import { Reply } from './reply.ts';
 import { MAX_BODY_BYTES, type Request, type Route, statusOf } from './route.ts';
@@ -17,6 +19,7 @@ export interface RouterServices {
   idempotency: Idempotency;
   log: Logger;
   metrics?: Registry;
+  allowedOrigins?: string[];
   /** Aborts when the server stops, which ends open streams. */
   stopping: AbortSignal;
 }
@@ -38,6 +41,7 @@ function check<Value>(
 /** Serves routes. It is a bare router: an express app would re-parent each request, at half the speed. */
 export function createRouter(routes: Route[], services: RouterServices): express.Router {
   const router = express.Router({ caseSensitive: true });
+  if (services.allowedOrigins?.length) router.use(allowOrigins(services.allowedOrigins));
   const seconds = new Histogram({
     name: 'milepost_http_request_seconds',
     help: 'Time to answer a request.',
@@ -71,6 +75,9 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
     const mark = incoming.url!.indexOf('?');
     const query = mark < 0 ? {} : parseQuery(incoming.url!.slice(mark + 1));
     const caller = route.access === 'public' ? undefined : authorise(route, await gate.identify(incoming));
+    if (caller) gate.count(caller);
+    // Shared caches keep their hands off what was asked with a key, but not with a cookie.
+    if (caller && incoming.headers.cookie) response.setHeader('cache-control', 'no-store');
     const tenant =
       caller && isForTenant(route.access) ? await tenantOf(caller, query.tenant, gate) : undefined;
     if (route.body || route.unchecked) await readBody(incoming, response);
@@ -87,14 +94,12 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
       incoming,
       traceparent,
       idempotencyKey: incoming.headers['idempotency-key'] as string | undefined,
-      gone() {
-        const gone = new AbortController();
-        const abort = (): void => gone.abort();
-        stopping.addEventListener('abort', abort, { signal: gone.signal });
-        response.once('close', abort);
-        if (stopping.aborted || response.closed) abort();
-        return gone.signal;
-      },
+      gone: () =>
+        whenGone(
+          response,
+          stopping,
+          async () => !caller || sameRights(caller, await gate.identify(incoming)),
+        ),
     };
     const result = await (route.idempotent === 'stored' && request.idempotencyKey
       ? idempotency.once([caller?.id, incoming.url, request.idempotencyKey], request.body, () =>

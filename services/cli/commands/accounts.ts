@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { KeyInfo } from '../../accounts/keys.ts';
 import type { Tenant } from '../../base/job.ts';
 import { Api, path } from '../api.ts';
-import { leaf } from '../arguments.ts';
+import { integer, leaf } from '../arguments.ts';
 import { type CommonOptions, print, table } from '../output.ts';
 
 type Options<Own> = CommonOptions & Partial<Own>;
@@ -57,13 +57,14 @@ export function addAccountCommands(program: Command): void {
     )
     .option('--truck <id>', 'limit a send key to one truck')
     .option('--dealer <id>', 'limit a read key to one dealer')
+    .option('--rate-limit <number>', 'the requests that it may make a second', integer(1))
     .option('--name <text>', 'what it is for')
     .action(async (options: Options<KeyInfo>) => {
       const { tenant, truck, dealer, name, scope = truck ? 'send' : dealer ? 'read' : 'tenant' } = options;
       const api = await Api.find(options);
       const created = await api.call<{ id: string; key: string }>('POST', '/v1/keys', {
         query: { tenant },
-        body: { scope, truck, dealer, name },
+        body: { scope, truck, dealer, name, rateLimit: options.rateLimit },
       });
       print(options, created, ({ id, key }) => `Id:  ${id}\nKey: ${key}\n${SHOWN_ONCE}`);
     });
