@@ -4,6 +4,8 @@ import { readSettings, wholeNumber } from '../base/settings.ts';
 import type { Fleet } from './fleet.ts';
 import { createHistory } from './history/index.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
+import { createLive } from './live/index.ts';
+import { createTrucks } from './trucks/index.ts';
 
 const fleetSettings = {
   MILEPOST_SLOT_SECONDS: wholeNumber(1, 86_400).default(300),
@@ -19,5 +21,7 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
     { prepare: () => claimFormat(platform.db, 'fleet', 1, settings) },
     { routes: [locationsRoute(platform.producer)], entrances: [locationsEntrance] },
     createHistory(fleet),
+    createTrucks(fleet),
+    createLive(fleet),
   ]);
 }

@@ -1,26 +1,13 @@
 import type { Db } from 'mongodb';
 import type { Point } from '../../../schemas/locations.ts';
-import { after, type Page, type Paging, toPage } from '../../base/http/shapes.ts';
 import { startingWith } from '../../base/mongo.ts';
-import {
-  bucketId,
-  bucketPrefix,
-  bucketsOf,
-  collectPoints,
-  marksOf,
-  truckKey,
-  truckOfBucket,
-} from './documents.ts';
+import { bucketPrefix, truckOfBucket } from './documents.ts';
+import { findRaw, idOfRaw, pointsOfRaw } from './raw-bucket.ts';
 import { clip, type WindowSettings } from './window.ts';
 
 export interface Track {
   truck: string;
   points: Point[];
-}
-
-export interface TruckPosition {
-  id: string;
-  last: Point;
 }
 
 /** A truck's window, oldest first; empty for an unknown truck. */
@@ -30,13 +17,11 @@ export async function readWindow(
   tenant: string,
   truck: string,
 ): Promise<Point[]> {
-  const buckets = await bucketsOf(db)
-    .find({ _id: startingWith(bucketPrefix(tenant, truck)) }, { sort: { _id: 1 } })
-    .toArray();
-  return clip(
-    buckets.reduce<Point[]>((points, bucket) => collectPoints(bucket, points), []),
-    window,
-  );
+  const range = startingWith(bucketPrefix(tenant, truck));
+  const points: Point[] = [];
+  for (const raw of await findRaw(db, { _id: range }, { sort: { _id: 1 } }).toArray())
+    points.push(...pointsOfRaw(raw));
+  return clip(points, window);
 }
 
 /** Every window of a tenant, or one truck's, from one cursor. */
@@ -48,37 +33,13 @@ export async function* readTracks(
 ): AsyncGenerator<Track> {
   const range = startingWith(only === undefined ? `${tenant}/` : bucketPrefix(tenant, only));
   let track: Track | undefined;
-  for await (const bucket of bucketsOf(db).find({ _id: range }, { sort: { _id: 1 }, batchSize: 1000 })) {
-    const truck = truckOfBucket(bucket._id);
+  for await (const raw of findRaw(db, { _id: range }, { sort: { _id: 1 } })) {
+    const truck = truckOfBucket(idOfRaw(raw));
     if (track?.truck !== truck) {
       if (track) yield { truck: track.truck, points: clip(track.points, window) };
       track = { truck, points: [] };
     }
-    collectPoints(bucket, track.points);
+    track.points.push(...pointsOfRaw(raw));
   }
   if (track) yield { truck: track.truck, points: clip(track.points, window) };
-}
-
-export async function listTrucks(db: Db, tenant: string, paging: Paging): Promise<Page<TruckPosition>> {
-  const range = { ...startingWith(`${tenant}/`), $gt: truckKey(tenant, after(paging) ?? '') };
-  const marks = await marksOf(db)
-    .find({ _id: range }, { sort: { _id: 1 }, limit: paging.limit + 1 })
-    .toArray();
-  const trucks = marks.map(({ _id, bucket }) => ({ id: _id.slice(tenant.length + 1), bucket }));
-
-  const newest = trucks.map(({ id, bucket }) => bucketId(bucketPrefix(tenant, id), bucket));
-  const buckets = await bucketsOf(db)
-    .find({ _id: { $in: newest } }, { batchSize: newest.length + 1 })
-    .toArray();
-  const lasts = new Map(
-    buckets.map((bucket) => [truckOfBucket(bucket._id), collectPoints(bucket, []).at(-1)]),
-  );
-
-  const { items, next } = toPage(
-    trucks,
-    paging.limit,
-    ({ id }) => id,
-    ({ id }) => ({ id, last: lasts.get(id) }),
-  );
-  return { items: items.filter((item): item is TruckPosition => item.last !== undefined), next };
 }

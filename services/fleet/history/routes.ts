@@ -4,31 +4,13 @@ import { type Gate, tenantOf } from '../../base/http/caller.ts';
 import { found } from '../../base/http/problem.ts';
 import { Reply } from '../../base/http/reply.ts';
 import { route, type Route } from '../../base/http/route.ts';
-import { idParams, instant, pageOf, paging } from '../../base/http/shapes.ts';
+import { idParams, instant } from '../../base/http/shapes.ts';
 import type { FindTenant, Platform } from '../../base/job.ts';
 import { exportFormats } from '../export/formats.ts';
-import { listTrucks, readTracks, readWindow } from './read.ts';
+import { readTracks, readWindow } from './read.ts';
 import { rebuildHistory } from './rebuild.ts';
+import { pointShape, showPoint } from './show-point.ts';
 import type { WindowSettings } from './window.ts';
-
-const measure = z.number().optional();
-export const pointShape = z.looseObject({
-  at: z.string(),
-  lat: z.number(),
-  lon: z.number(),
-  speed: measure,
-  heading: measure,
-  accuracy: measure,
-});
-
-export const showPoint = ({ at, lat, lon, speed, heading, accuracy }: Point): z.infer<typeof pointShape> => ({
-  at: new Date(at).toISOString(),
-  lat,
-  lon,
-  speed: speed ?? undefined,
-  heading: heading ?? undefined,
-  accuracy: accuracy ?? undefined,
-});
 
 export function historyRoutes(
   platform: Platform,
@@ -43,18 +25,6 @@ export function historyRoutes(
   }
 
   return [
-    route({
-      method: 'GET',
-      path: '/v1/trucks',
-      summary: 'List the trucks with their last positions',
-      access: 'read',
-      query: z.object(paging),
-      answer: pageOf(z.looseObject({ id: z.string(), last: pointShape })),
-      async handle({ tenant, query }) {
-        const { items, next } = await listTrucks(db, tenant, query);
-        return { items: items.map(({ id, last }) => ({ id, last: showPoint(last) })), next };
-      },
-    }),
     route({
       method: 'GET',
       path: '/v1/trucks/{id}/history',
@@ -82,7 +52,7 @@ export function historyRoutes(
       answer: Object.values(exportFormats).map(({ contentType }) => contentType),
       async handle({ tenant, query: { format, truck } }) {
         // Asked before the answer starts, while a missing truck or an outage can still get its status.
-        await (truck === undefined ? listTrucks(db, tenant, { limit: 1 }) : knownWindow(tenant, truck));
+        await (truck === undefined ? db.command({ ping: 1 }) : knownWindow(tenant, truck));
         const writer = exportFormats[format];
         return Reply.download(
           `positions.${format}`,

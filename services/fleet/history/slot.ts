@@ -28,9 +28,11 @@ export function writeSlot(view: DataView, start: number, at: number, fix: Omit<P
   view.setUint8(start + 20, accuracy);
 }
 
+export const timeOfSlot = (bytes: Buffer, start: number): number => bytes.readUIntBE(start, 6);
+
 export function readSlot(bytes: Buffer, start = 0): Point {
   return {
-    at: bytes.readUIntBE(start, 6),
+    at: timeOfSlot(bytes, start),
     lat: (bytes.readUInt32BE(start + 6) - 90 * DEGREE) / DEGREE,
     lon: (bytes.readUInt32BE(start + 10) - 180 * DEGREE) / DEGREE,
     speed: unpack(bytes.readUInt16BE(start + 14), HUNDREDTHS),

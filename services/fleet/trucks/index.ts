@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { upsertRoute } from '../../base/bulk-upsert.ts';
+import { found } from '../../base/http/problem.ts';
+import { route } from '../../base/http/route.ts';
+import { pageOf } from '../../base/http/shapes.ts';
+import type { JobPart } from '../../base/job.ts';
+import { startingWith } from '../../base/mongo.ts';
+import type { Fleet } from '../fleet.ts';
+import { truckKey } from '../history/documents.ts';
+import { labelChange, labelItem, labelsOf, truckId, upsertLabels } from './labels.ts';
+import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
+import { readTrucks } from './scan.ts';
+
+const params = z.object({ id: truckId });
+const oneTruck = truckShape.partial({ last: true });
+
+export function createTrucks(fleet: Fleet): JobPart {
+  const labels = labelsOf(fleet.platform.db);
+  const upsert = upsertLabels(fleet.platform.db);
+
+  async function readTruck(tenant: string, id: string): Promise<object> {
+    const [truck] = await readTrucks(fleet, tenant, { only: id });
+    if (truck) return showTruck(truck);
+    const label = await labels.findOne({ _id: truckKey(tenant, id) });
+    const { name, tags } = found(label, `truck ${JSON.stringify(id)}`);
+    return { id, name, tags };
+  }
+
+  const routes = [
+    route({
+      method: 'GET',
+      path: '/v1/trucks',
+      summary: 'List the trucks with their last positions, now or at a past time',
+      access: 'read',
+      query: truckQuery,
+      answer: pageOf(truckShape.extend({ distance: z.int().optional().describe('Metres from near.') })),
+      handle: ({ tenant, query }) => listTrucks(fleet, tenant, query),
+    }),
+    upsertRoute('/v1/trucks', "Set trucks' names and tags", labelItem, upsert),
+    route({
+      method: 'GET',
+      path: '/v1/trucks/{id}',
+      summary: 'Read a truck',
+      access: 'read',
+      params,
+      answer: oneTruck,
+      handle: ({ tenant, params }) => readTruck(tenant, params.id),
+    }),
+    route({
+      method: 'PATCH',
+      path: '/v1/trucks/{id}',
+      summary: "Change a truck's name or tags; null removes them",
+      access: 'manage',
+      params,
+      body: labelChange,
+      answer: oneTruck,
+      async handle({ tenant, params: { id }, body }) {
+        await upsert(tenant, [{ ...body, id }]);
+        return readTruck(tenant, id);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/truck-tags',
+      summary: 'List the tags that trucks have',
+      access: 'read',
+      answer: pageOf(z.string()),
+      async handle({ tenant }) {
+        const tags = await labels.distinct('tags', { _id: startingWith(truckKey(tenant, '')) });
+        return { items: tags.sort(), next: null };
+      },
+    }),
+  ];
+  return { routes };
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { HttpError } from '../../base/http/problem.ts';
+import { after, instant, type Page, paging, text, toPage } from '../../base/http/shapes.ts';
+import type { Fleet } from '../fleet.ts';
+import { pointShape, showPoint } from '../history/show-point.ts';
+import { boxShape, isInBox, metresBetween, placeShape } from './area.ts';
+import { readTrucks, scanTrucks, type Truck } from './scan.ts';
+
+export const truckQuery = z
+  .object({
+    search: z.string().max(200).optional().describe('Words that are all part of the id or the name.'),
+    tag: text(100).optional(),
+    at: instant.optional().describe('Gives the last positions at this time.'),
+    box: boxShape.optional().describe('west,south,east,north'),
+    near: placeShape.optional().describe('lat,lon. Puts the nearest first.'),
+    radius: z.coerce.number().positive().optional().describe('Metres from near.'),
+    ...paging,
+    // A map takes the whole fleet at once.
+    limit: z.coerce.number().int().min(1).max(10_000).default(100),
+  })
+  .refine(({ near, radius }) => near || !radius, { path: ['radius'], error: 'needs near=lat,lon' });
+
+type TruckQuery = z.infer<typeof truckQuery>;
+
+export const truckShape = z.looseObject({
+  id: z.string(),
+  name: z.string().optional(),
+  tags: z.array(z.string()).optional(),
+  last: pointShape,
+});
+
+export const showTruck = (truck: Truck): object => ({ ...truck, last: showPoint(truck.last) });
+
+const isWithin = ({ box }: TruckQuery, { last }: Truck): boolean => !box || isInBox(last, box);
+
+async function byId(fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> {
+  const trucks: Truck[] = [];
+  const scan = { ...query, after: after(query), expected: query.limit + 1 };
+  for await (const chunk of scanTrucks(fleet, tenant, scan)) {
+    if (trucks.push(...chunk.filter((truck) => isWithin(query, truck))) > query.limit) break;
+  }
+  return toPage(trucks, query.limit, ({ id }) => id, showTruck);
+}
+
+async function nearestFirst(fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> {
+  const { near, radius = Infinity, limit } = query;
+  const [, distance, id] = /^(-?\d+) (.*)$/s.exec(after(query) ?? '-1 ') ?? [];
+  if (id === undefined) throw new HttpError(400, 'cursor: pass the "next" of the page before.');
+  const before = { distance: Number(distance), id };
+  const order = (one: typeof before, other: typeof before): number =>
+    one.distance - other.distance || Number(one.id > other.id) - Number(one.id < other.id);
+
+  const trucks = (await readTrucks(fleet, tenant, query))
+    .map((truck) => ({ ...truck, distance: Math.round(metresBetween(near!, truck.last)) }))
+    .filter((truck) => truck.distance <= radius && isWithin(query, truck) && order(truck, before) > 0);
+  return toPage(trucks.sort(order), limit, (truck) => `${truck.distance} ${truck.id}`, showTruck);
+}
+
+export const listTrucks = (fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> =>
+  (query.near ? nearestFirst : byId)(fleet, tenant, query);
