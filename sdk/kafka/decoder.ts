@@ -54,10 +54,16 @@ export class EventDecoder<Event> {
     this.#type = readerSchema === undefined ? undefined : typeOf(readerSchema);
   }
 
-  /** A promise only when the record's schema has to be fetched first, so that the usual case awaits nothing. */
-  prepare(record: FetchedRecord): Promise<void> | undefined {
+  /** Whether the record can be decoded, or refused, without asking the registry. */
+  knows(record: FetchedRecord): boolean {
     const id = schemaIdOf(record);
-    if (id === undefined || this.#readers.has(id)) return undefined;
+    return id === undefined || this.#readers.has(id);
+  }
+
+  /** A promise only when the record's schema has to be fetched first. */
+  prepare(record: FetchedRecord): Promise<void> | undefined {
+    if (this.knows(record)) return undefined;
+    const id = schemaIdOf(record)!;
     if (!this.#learning.has(id))
       this.#learning.set(
         id,

@@ -1,6 +1,6 @@
 import { describeError, OutageError, PermanentError, RetryAfterError } from '../errors.ts';
 import { MAX_DELAY_MS, retryDelay } from './backoff.ts';
-import { Call, type CallServices } from './call.ts';
+import { Call, type CallServices, type Pending } from './call.ts';
 import type { Entry, Lane } from './entry.ts';
 import type { Journal } from './journal.ts';
 import type { StageMeters } from './meters.ts';
@@ -30,45 +30,64 @@ export class Attempt {
   }
 
   /** Rejects only if a dead letter cannot be written. */
-  async run(entries: Entry[]): Promise<void> {
-    try {
-      for (const { source, record } of entries) {
-        const learning = source.decoder.prepare(record);
-        if (learning) await learning;
-      }
-    } catch (error) {
-      this.outage = describeError(error);
-      return;
-    }
-    await this.#handle(entries);
-    if (this.#deadLetters) await Promise.all(this.#deadLetters);
+  run(entries: Entry[]): Pending {
+    const handling = entries.every(({ source, record }) => source.decoder.knows(record))
+      ? this.#handle(entries)
+      : this.#learnSchemas(entries).then(() => this.#handle(entries));
+    const buried = (): Pending => this.#deadLetters && Promise.all(this.#deadLetters);
+    return handling ? handling.then(buried) : buried();
   }
 
-  async #handle(given: Entry[]): Promise<void> {
+  async #learnSchemas(entries: Entry[]): Promise<void> {
+    try {
+      for (const { source, record } of entries) await source.decoder.prepare(record);
+    } catch (error) {
+      this.outage = describeError(error);
+    }
+  }
+
+  #handle(given: Entry[]): Pending {
+    if (this.outage) return undefined;
     const { stage, calls, meters } = this.#services;
     const entries = given.filter(
       (entry) => !this.#blocked?.has(entry.lane) && (stage.lazy || this.#decode(entry)),
     );
-    if (entries.length === 0 || this.outage) return;
+    if (entries.length === 0) return undefined;
 
     const call = new Call(this.#services, entries);
     const startedAt = performance.now();
-    let thrown: [unknown] | undefined;
-    calls.add(call);
+    const end = (thrown?: [unknown]): Pending => {
+      calls.delete(call);
+      meters.observeHandler(performance.now() - startedAt);
+      return this.#judge(entries, call, thrown);
+    };
+    let running: Pending;
     try {
-      await call.run();
+      running = call.run();
     } catch (error) {
-      thrown = [error];
+      return end([error]);
     }
-    calls.delete(call);
-    meters.observeHandler(performance.now() - startedAt);
+    if (!running) return end();
+    calls.add(call);
+    return running.then(
+      () => end(),
+      (error) => end([error]),
+    );
+  }
 
+  #judge(entries: Entry[], call: Call, thrown?: [unknown]): Pending {
     // A lazy stage meets a record that cannot be decoded only inside its handler.
-    const sound = stage.lazy ? entries.filter((entry) => entry.sound || this.#decode(entry)) : entries;
-    if (!thrown) return this.#conclude(sound, call);
+    const sound = this.#services.stage.lazy
+      ? entries.filter((entry) => entry.sound || this.#decode(entry))
+      : entries;
+    if (!thrown) return void this.#conclude(sound, call);
     if (sound.length < entries.length) return this.#handle(sound);
-    if (entries.length === 1 || this.#isOutage(thrown[0])) return this.#fail(entries[0]!, thrown[0]);
-    // Halving finds a batch's bad events, and lets the others through.
+    if (entries.length === 1 || this.#isOutage(thrown[0])) return void this.#fail(entries[0]!, thrown[0]);
+    return this.#halve(entries);
+  }
+
+  /** Finds a batch's bad events, and lets the others through. */
+  async #halve(entries: Entry[]): Promise<void> {
     const half = entries.length >> 1;
     await this.#handle(entries.slice(0, half));
     await this.#handle(entries.slice(half));

@@ -15,6 +15,9 @@ export interface CallServices {
   log: Logger;
 }
 
+/** Work that goes on, or nothing if it is done already. */
+export type Pending = Promise<unknown> | undefined;
+
 interface Emitted {
   topic: Topic;
   event: unknown;
@@ -38,17 +41,21 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
     this.#entries = entries;
   }
 
-  /** Settles when the handler does, or at the timeout even if the handler never returns. */
-  async run(): Promise<void> {
+  /** A handler that neither waits nor emits costs no promise and no timer. */
+  run(): Pending {
     const { stage } = this.#services;
-    let timer: NodeJS.Timeout | undefined;
+    const result = stage.handle
+      ? stage.handle(this.received.event, this)
+      : stage.handleBatch([...this.#entries], this);
+    return typeof result === 'object' || this.#emitted ? this.#finish(result) : undefined;
+  }
+
+  /** Settles when the handler does, or at the timeout even if the handler never returns. */
+  async #finish(result: unknown): Promise<void> {
+    const timer = setTimeout(timeOut, Math.min(this.#services.stage.timeoutMs, MAX_DELAY_MS), this);
     try {
       await new Promise((resolve, reject) => {
         this.#reject = reject;
-        timer = setTimeout(timeOut, Math.min(stage.timeoutMs, MAX_DELAY_MS), this);
-        const result = stage.handle
-          ? stage.handle(this.received.event, this)
-          : stage.handleBatch([...this.#entries], this);
         Promise.resolve(result).then(resolve, reject);
       });
     } finally {

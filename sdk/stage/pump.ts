@@ -10,6 +10,7 @@ interface Hooks {
   broken(error: unknown): void;
 }
 
+const TURN_MS = 50;
 const FILL_HOLES_MS = 2000;
 const FINISH_RUNNING_MS = 20_000;
 
@@ -24,6 +25,7 @@ export class Pump {
   #mode: 'running' | 'draining' | 'stopped' = 'running';
   #running = 0;
   #scheduled = false;
+  #turnEndsAt?: number;
   #failedProbes = 0;
   #probeTimer?: NodeJS.Timeout;
   /** What is down, while something is. */
@@ -41,12 +43,13 @@ export class Pump {
     setImmediate(() => {
       this.#scheduled = false;
       this.#fill();
+      this.#idle.notify();
     });
   }
 
   async drain(): Promise<void> {
     if (this.#mode === 'running') this.#mode = 'draining';
-    const idle = (): Promise<void> => this.#idle.until(() => this.#running === 0);
+    const idle = (): Promise<void> => this.#idle.until(() => this.#running === 0 && !this.#scheduled);
     await endsWithin(FILL_HOLES_MS, idle());
     this.#mode = 'stopped';
     if (!this.outage) await endsWithin(FINISH_RUNNING_MS, idle());
@@ -63,34 +66,52 @@ export class Pump {
 
   #fill(): void {
     const { stage, scheduler } = this.#services;
-    if (this.#mode === 'stopped' || this.#probeTimer) return;
-    const [concurrency, size] = this.outage ? [1, 1] : [stage.concurrency, stage.batchSize];
-    while (this.#running < concurrency) {
+    while (this.#mode !== 'stopped' && !this.#probeTimer) {
+      if (this.#running >= (this.outage ? 1 : stage.concurrency)) return;
+      if (this.#turnIsOver()) return this.wake();
+      const size = this.outage ? 1 : stage.batchSize;
       const unit = scheduler.take(size, this.#mode === 'draining' ? isHole : undefined);
       if (!unit) return;
-      void this.#run(unit);
+      this.#run(unit);
     }
   }
 
-  async #run(unit: Unit): Promise<void> {
+  /** Handlers that never wait would otherwise keep out heartbeats, commits and the process's other stages. */
+  #turnIsOver(): boolean {
+    if (this.#turnEndsAt === undefined) {
+      this.#turnEndsAt = Date.now() + TURN_MS;
+      setImmediate(() => (this.#turnEndsAt = undefined));
+    }
+    return Date.now() > this.#turnEndsAt;
+  }
+
+  #run(unit: Unit): void {
     for (const { page, offset } of unit.entries) {
       if (page && offset > page.ledger.startedUpTo) page.ledger.startedUpTo = offset;
     }
     const probing = this.outage !== undefined;
     const attempt = new Attempt(this.#services);
+    const pending = attempt.run(unit.entries);
+    if (!pending) return this.#handBack(unit, attempt, probing);
+
+    const end = (): void => {
+      this.#running--;
+      this.#handBack(unit, attempt, probing);
+      this.#fill();
+      this.#idle.notify();
+    };
     this.#running++;
-    try {
-      await attempt.run(unit.entries);
-    } catch (error) {
+    pending.then(end, (error) => {
       this.#hooks.broken(error);
-    }
-    this.#running--;
+      end();
+    });
+  }
+
+  #handBack(unit: Unit, { outage }: Attempt, probing: boolean): void {
     // A probe that fails goes to the back, so that one event which only looks like an outage holds up no other.
-    this.#services.scheduler.handBack(unit, attempt.outage !== undefined && !probing);
-    if (attempt.outage) this.#pause(attempt.outage);
+    this.#services.scheduler.handBack(unit, outage !== undefined && !probing);
+    if (outage) this.#pause(outage);
     else if (probing) this.#resume();
-    this.#fill();
-    this.#idle.notify();
   }
 
   #pause(outage: string): void {

@@ -109,3 +109,21 @@ test('a traceparent passes to what is emitted, also after a retry', async () => 
   });
   await expect.poll(() => seen).toEqual([traceparent, traceparent]);
 });
+
+test.each([
+  ['plain', (work) => work],
+  ['async', (work) => async () => work()],
+])('a busy %s handler that never waits leaves turns for the rest of the process', async (_kind, wrap) => {
+  const { send, run } = await workbench(instance);
+  let handled = 0;
+  let handledAtNextTurn;
+  await send(range(100));
+  await run({
+    handle: wrap(() => {
+      if (handled++ === 0) setImmediate(() => (handledAtNextTurn = handled));
+      for (const end = performance.now() + 3; performance.now() < end;);
+    }),
+  });
+  await expect.poll(() => handled).toBe(100);
+  expect(handledAtNextTurn).toBeLessThan(100);
+});
