@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { whole } from '../../base/files/column-words.ts';
 import { FileError, shown } from '../../base/files/file-error.ts';
 import { unguardFormula } from '../../base/files/formula-guard.ts';
+import { cellValue, refuseRounded } from '../../base/import/cells.ts';
 import {
   type ColumnNames,
   columnsOption,
@@ -35,9 +36,7 @@ const AD_COLUMNS = {
   url: names('(?:ad )?(?:url|link)'),
 };
 
-const NO_VALUE = /^(?:|-|n\/a|#n\/a|null|\\N)$/i;
-
-/** Only the file's own columns change what is stored, and an empty cell clears its value. */
+/** An empty cell leaves what is stored. */
 async function openItems(path: string, known: ColumnNames<string>, choice?: string): Promise<ItemFile> {
   const mapped = await openMappedCsv(path, known, choice);
   const { table, columns, others } = mapped;
@@ -50,17 +49,22 @@ async function openItems(path: string, known: ColumnNames<string>, choice?: stri
     table,
     notes: [describeRoles(mapped), ...(unused ? [`Not used: ${unused}.`] : [])],
     itemOf(cells) {
-      const item: Record<string, string | number | null> = {};
+      // A footer or a remark would otherwise become a dealer.
+      if (cells.length === 1 && table.width > 1) return `the row has one value for ${table.width} columns`;
+      const item: Record<string, string | number> = {};
       for (const [role, index] of Object.entries(columns)) {
-        const cell = unguardFormula(cells[index!]?.trim() ?? '');
-        if (NO_VALUE.test(cell)) {
-          if (role === 'id' || role === 'dealer') return `the ${role} is missing`;
-          item[role] = null;
+        const cell = cellValue(unguardFormula(cells[index!] ?? ''));
+        if (cell === undefined) {
+          if (role === 'id') return 'id: is empty';
         } else if (role === 'price' || role === 'year') {
           const value = role === 'price' ? readPrice(cell) : readYear(cell);
           if (typeof value === 'string') return value;
           item[role] = value;
-        } else item[role] = cell;
+        } else {
+          const rounded = (role === 'id' || role === 'dealer') && refuseRounded(role, cell);
+          if (rounded) return rounded;
+          item[role] = cell;
+        }
       }
       return item;
     },

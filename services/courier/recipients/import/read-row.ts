@@ -1,5 +1,6 @@
 import type { CountryCode } from 'libphonenumber-js';
 import { shown } from '../../../base/files/file-error.ts';
+import { cellValue, NOTHING, refuseRounded } from '../../../base/import/cells.ts';
 import type { MappedTable } from '../../../base/import/mapped-table.ts';
 import { readPhone } from '../../../base/phone.ts';
 import type { RecipientChange } from '../shapes.ts';
@@ -7,13 +8,9 @@ import type { Role } from './column-names.ts';
 
 // How Google Contacts puts several values in a cell.
 const SEVERAL = ':::';
-const NOTHING = /^(?:null|n\/a|#n\/a|\\n|-+)$/i;
 
-/** A role's value in a row, without the marks that keep a spreadsheet from taking it for a number. */
-export function valueAt(cells: string[], index: number | undefined): string | undefined {
-  const cell = cells[index ?? -1]?.split(SEVERAL)[0]!.trim();
-  return cell && !NOTHING.test(cell) ? cell.replace(/^'(?=\d)|^="(.*)"$/, '$1') : undefined;
-}
+export const valueAt = (cells: string[], index: number | undefined): string | undefined =>
+  cellValue(cells[index ?? -1]?.split(SEVERAL)[0]);
 
 /** A row as an upsert, or its fault. An empty cell leaves what is stored. */
 export function readRow(
@@ -39,8 +36,8 @@ export function readRow(
   const id = columns.id === undefined ? (email?.toLowerCase() ?? phone?.number) : value('id');
   if (!id)
     return columns.id === undefined ? 'the row has no email or phone to serve as its id' : 'id: is empty';
-  if (/^\d(?:[.,]\d+)?E\+\d+$/i.test(id))
-    return `id: ${shown(id)} was rounded by a spreadsheet; format the column as text and export it again`;
+  const rounded = refuseRounded('id', id);
+  if (rounded) return rounded;
 
   const fields: Record<string, string> = {};
   for (const { name, index } of others) if (cells[index]) fields[name] = cells[index];
