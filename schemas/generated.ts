@@ -6,8 +6,8 @@ export interface AdStats {
   tenant: string;
   dealer: string;
   ad: string;
-  /** Without it, the time of receipt counts. */
-  at: null | number;
+  /** When the counter was read. With the time of receipt, a late repeat would look like a restart. */
+  at: number;
   views: number;
 }
 
@@ -17,8 +17,8 @@ export interface AdStatsInput {
   tenant: string;
   dealer: string;
   ad: string;
-  /** Without it, the time of receipt counts. */
-  at?: null | number;
+  /** When the counter was read. With the time of receipt, a late repeat would look like a restart. */
+  at: number;
   views: number;
 }
 
@@ -296,7 +296,7 @@ export interface WebhookInput {
 
 export const avroSchemas = {
   AdStats:
-    '{"type":"record","name":"AdStats","namespace":"milepost","doc":"An ad\'s running total of views at a moment.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"dealer","type":"string"},{"name":"ad","type":"string"},{"name":"at","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null,"doc":"Without it, the time of receipt counts."},{"name":"views","type":"long"}]}',
+    '{"type":"record","name":"AdStats","namespace":"milepost","doc":"An ad\'s running total of views at a moment.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"dealer","type":"string"},{"name":"ad","type":"string"},{"name":"at","type":{"type":"long","logicalType":"timestamp-millis"},"doc":"When the counter was read. With the time of receipt, a late repeat would look like a restart."},{"name":"views","type":"long"}]}',
   Delivery:
     '{"type":"record","name":"Delivery","namespace":"milepost","doc":"One message for one recipient. Addresses and texts are looked up when it is sent.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"message","type":"string"},{"name":"recipient","type":"string"},{"name":"channels","type":{"type":"array","items":{"type":"enum","name":"Channel","symbols":["inbox","email","push","sms"]}}},{"name":"round","type":"int","default":0}]}',
   Lead: '{"type":"record","name":"Lead","namespace":"milepost","doc":"A mapped lead.","fields":[{"name":"id","type":"string","doc":"The same for the same source and external id."},{"name":"tenant","type":"string"},{"name":"source","type":["null","string"],"default":null},{"name":"externalId","type":"string"},{"name":"dealer","type":"string"},{"name":"ad","type":["null","string"],"default":null},{"name":"name","type":["null","string"],"default":null},{"name":"email","type":["null","string"],"default":null},{"name":"phone","type":["null","string"],"default":null},{"name":"text","type":["null","string"],"default":null},{"name":"raw","type":["null","string"],"default":null},{"name":"receivedAt","type":{"type":"long","logicalType":"timestamp-millis"}},{"name":"enrichedAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"enrichment","type":{"type":"enum","name":"Enrichment","symbols":["none","found","missing","pending"]},"default":"none","doc":"`pending`: the marketplace was down, and the ad is filled in later."},{"name":"adDetails","type":["null",{"type":"record","name":"AdDetails","fields":[{"name":"title","type":["null","string"],"default":null},{"name":"make","type":["null","string"],"default":null},{"name":"model","type":["null","string"],"default":null},{"name":"year","type":["null","int"],"default":null},{"name":"price","type":["null","double"],"default":null},{"name":"url","type":["null","string"],"default":null}]}],"default":null},{"name":"dealerEmail","type":["null","string"],"default":null,"doc":"Where the notice goes. It is fixed when the lead is stored."}]}',

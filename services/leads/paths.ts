@@ -6,7 +6,7 @@ export type Paths = string | string[];
 
 export const pathsShape = z.union([text(200), z.array(text(200)).min(1).max(5)]);
 
-function follow(json: unknown, path: string): unknown {
+export function follow(json: unknown, path: string): unknown {
   let value = json;
   for (const step of path.split('.')) {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;

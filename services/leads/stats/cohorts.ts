@@ -1,5 +1,5 @@
 import type { Details } from '../dealers/shapes.ts';
-import { daysOf } from './days.ts';
+import { type ByDay, daysOf } from './days.ts';
 import type { Share } from './documents.ts';
 import type { Figures } from './figures.ts';
 
@@ -41,6 +41,6 @@ export function cohortsOf(tenant: string, { make, model, year, price }: Details)
 export function shareOf(tenant: string, { details, online, views, leads }: Figures): Share | undefined {
   const cohorts = cohortsOf(tenant, details).map(({ id }) => id);
   if (!online || cohorts.length === 0) return undefined;
-  const daily = (byDay: Map<number, number>): number[] => daysOf(online).map((day) => byDay.get(day) ?? 0);
+  const daily = (byDay: ByDay): number[] => daysOf(online).map((day) => byDay.get(day) ?? 0);
   return { cohorts, ...online, views: daily(views), leads: daily(leads) };
 }

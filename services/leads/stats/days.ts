@@ -11,6 +11,8 @@ export interface Period {
   to: number;
 }
 
+export type ByDay = Map<number, number>;
+
 // Asking for an offset costs more than all the rest of counting a lead.
 const offsets = new LRUCache<string, number, { at: number; zone: string }>({
   max: 50_000,

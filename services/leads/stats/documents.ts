@@ -1,8 +1,7 @@
-import type { Collection, Db } from 'mongodb';
+import type { Collection, Db, Filter } from 'mongodb';
 import { createCompressed } from '../../base/mongo.ts';
 import type { Revised } from '../../base/revise.ts';
-import type { Details } from '../dealers/shapes.ts';
-import type { Period } from './days.ts';
+import type { ByDay, Period } from './days.ts';
 import type { DaySummary, Reading } from './totals.ts';
 
 /** One ad's readings of one day. All are kept, since a late one can show a restart between any two. */
@@ -32,12 +31,11 @@ export interface ViewedAd extends Revised {
 }
 
 /** One for each lead, so that a repeat counts once and a spike costs only inserts. */
-export interface CountedLead extends Revised {
+export interface CountedLead {
+  _id: string;
   /** The `adKey`, with an empty ad for a lead that names none. */
   key: string;
-  at: number;
   day: number;
-  details?: Details;
 }
 
 /** The sums of one cohort over `CELL_DAYS` days. */
@@ -62,10 +60,21 @@ export const viewedAdsOf = (db: Db): Collection<ViewedAd> => db.collection('ad_v
 export const countedLeadsOf = (db: Db): Collection<CountedLead> => db.collection('ad_leads');
 export const cellsOf = (db: Db): Collection<Cell> => db.collection('ad_cohorts');
 
+/** For each ad, its number of leads by day. The index alone answers it. */
+export async function leadsByDay(db: Db, keys: Filter<CountedLead>['key']): Promise<Map<string, ByDay>> {
+  const ads = new Map<string, ByDay>();
+  const options = { projection: { _id: 0, key: 1, day: 1 }, batchSize: 10_000 };
+  for (const { key, day } of await countedLeadsOf(db).find({ key: keys }, options).toArray()) {
+    const days = ads.get(key) ?? new Map<number, number>();
+    ads.set(key, days.set(day, (days.get(day) ?? 0) + 1));
+  }
+  return ads;
+}
+
 export async function prepareStats(db: Db): Promise<void> {
   for (const of of [readingsOf, viewedAdsOf, countedLeadsOf, cellsOf])
     await createCompressed(db, of(db).collectionName);
-  await countedLeadsOf(db).createIndex({ key: 1 });
+  await countedLeadsOf(db).createIndex({ key: 1, day: 1 });
   await viewedAdsOf(db).createIndexes([
     { key: { listed: 1 } },
     { key: { 'posted.cohorts': 1, 'posted.to': 1, 'posted.from': 1, dealer: 1 } },

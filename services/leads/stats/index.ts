@@ -2,10 +2,11 @@ import { claimFormat } from '../../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../../base/job.ts';
 import type { AdsChanged } from '../dealers/index.ts';
 import { keyOf } from '../dealers/store.ts';
+import type { Marketplaces } from '../marketplace/index.ts';
 import { prepareStats, viewedAdsOf } from './documents.ts';
 import { totalsEntrance, totalsRoute } from './intake.ts';
 import { postAds } from './ledger.ts';
-import { type Marketplaces, pollTask } from './poll.ts';
+import { pollTask } from './poll.ts';
 import { statsRoutes } from './routes.ts';
 import { statsStage } from './stage.ts';
 

@@ -29,6 +29,7 @@ const postedTotal = totalShape.extend({ at: instant.optional().describe('Default
 export function refuseTotal(total: Total, receivedAt: number): string | undefined {
   const { error } = totalShape.safeParse(total);
   if (error) return invalid(422, error).message;
+  if (Number.isNaN(total.at)) return 'at: must be the time at which the counter was read';
   if (total.at > receivedAt + AHEAD_MS) return 'at: is more than five minutes ahead';
   if (total.at < receivedAt - BEHIND_MS) return 'at: is more than five years ago';
   return undefined;
@@ -76,8 +77,7 @@ export const totalsRoute = (producer: KafkaProducer): Route =>
 export const totalsEntrance: Entrance<AdStatsInput> = {
   topic: topics.adStats,
   admit(event) {
-    const now = Date.now();
-    const refusal = refuseTotal({ ...event, at: new Date(event.at ?? now).getTime() }, now);
+    const refusal = refuseTotal({ ...event, at: new Date(event.at).getTime() }, Date.now());
     if (refusal) throw new InvalidEventError(refusal);
     return event;
   },

@@ -5,16 +5,8 @@ import { insertNew } from '../../base/mongo.ts';
 import { patched, revise } from '../../base/revise.ts';
 import { adsOf } from '../dealers/store.ts';
 import { shareOf } from './cohorts.ts';
-import {
-  type Cell,
-  CELL_DAYS,
-  cellKey,
-  cellsOf,
-  countedLeadsOf,
-  type Share,
-  viewedAdsOf,
-} from './documents.ts';
-import { figuresOf, groupBy } from './figures.ts';
+import { type Cell, CELL_DAYS, cellKey, cellsOf, leadsByDay, type Share, viewedAdsOf } from './documents.ts';
+import { figuresOf } from './figures.ts';
 
 // Cohorts keep running sums, so that reading a benchmark costs the same for any number of dealers. Adding
 // to a sum must happen once, whoever crashes or runs beside us. So a tenant's changes are first written
@@ -66,16 +58,8 @@ async function enter(db: Db, { _id, entry }: Ledger, keys: string[]): Promise<bo
 
 async function changesOf(db: Db, tenant: string, keys: string[]): Promise<Change[]> {
   const viewed = (await findAll(viewedAdsOf(db), keys)).filter((ad) => ad !== undefined);
-  const [listed, counted] = await Promise.all([
-    findAll(
-      adsOf(db),
-      viewed.map((ad) => ad.listed),
-    ),
-    countedLeadsOf(db)
-      .find({ key: { $in: keys } })
-      .toArray(),
-  ]);
-  const leads = groupBy(counted, ({ key }) => key);
+  const listedKeys = viewed.map((ad) => ad.listed);
+  const [listed, leads] = await Promise.all([findAll(adsOf(db), listedKeys), leadsByDay(db, { $in: keys })]);
   return viewed.flatMap((ad, index) => {
     const after = shareOf(tenant, figuresOf(ad.ad, ad, leads.get(ad._id), listed[index]?.details));
     return isDeepStrictEqual(after, ad.posted) ? [] : { key: ad._id, before: ad.posted, after };

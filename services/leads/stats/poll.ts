@@ -3,14 +3,11 @@ import { describeError } from '../../../sdk/index.ts';
 import type { Platform } from '../../base/job.ts';
 import { readSettings, wholeNumber } from '../../base/settings.ts';
 import type { Task } from '../../base/tasks.ts';
-import { valueAt } from '../paths.ts';
+import type { Marketplaces } from '../marketplace/index.ts';
+import { follow, valueAt } from '../paths.ts';
 import { publishTotals, totalShape } from './intake.ts';
+import { listNewAds } from './new-ads.ts';
 import { STATS_GROUP } from './stage.ts';
-
-export interface Marketplaces {
-  tenants(): Promise<string[]>;
-  get(tenant: string, path: string, signal?: AbortSignal): Promise<unknown>;
-}
 
 const pollSettings = {
   MILEPOST_VIEWS_POLL_SECONDS: wholeNumber(1, 86_400).default(3600),
@@ -50,13 +47,13 @@ export function pollTask({ db, env, log, producer }: Platform, marketplaces: Mar
       AbortSignal.any([signal, AbortSignal.timeout(PAGE_TIMEOUT_MS)]),
     );
     if (page === undefined && offset > 0) return [0, 0];
-    const [items, all] = [valueAt(page, list!), Number(valueAt(page, count!))];
+    const [items, all] = [follow(page, list!), Number(valueAt(page, count!))];
     if (!Array.isArray(items) || !(all >= 0)) throw new Error(`${path} gave no ${list} and ${count}`);
 
     const at = Date.now();
     const totals = items.flatMap((item) => {
       const [ad, dealer, views] = fields.map((field) => valueAt(item, field));
-      const { data } = totalShape.safeParse({ ad, dealer, views });
+      const { data } = totalShape.safeParse({ ad, dealer, views: Number(views) });
       return data ? { ...data, at } : [];
     });
     if (totals.length < items.length)
@@ -64,6 +61,7 @@ export function pollTask({ db, env, log, producer }: Platform, marketplaces: Mar
         { tenant, path, ads: items.length - totals.length },
         `skipped ads without ${fields.join(', ')}`,
       );
+    await listNewAds(db, tenant, await marketplaces.adsOf(tenant), totals, signal);
     await publishTotals(producer, tenant, totals);
 
     if (items.length === 0) return [0, offset > 0 ? 0 : 1];

@@ -7,8 +7,8 @@ import { adsOf, keyOf } from '../dealers/store.ts';
 import { benchmarksOf, type Viewpoint } from './benchmark.ts';
 import { TRAITS } from './cohorts.ts';
 import { dateOf, daysOf, overlap, type Period } from './days.ts';
-import { adIn, countedLeadsOf, dealerPrefix, viewedAdsOf } from './documents.ts';
-import { type Figures, figuresOf, groupBy, sumOver } from './figures.ts';
+import { adIn, dealerPrefix, leadsByDay, viewedAdsOf } from './documents.ts';
+import { type Figures, figuresOf, sumOver } from './figures.ts';
 
 export const counts = { views: z.int(), leads: z.int() };
 export const shownDays = z.array(z.object({ date: z.iso.date(), ...counts }));
@@ -32,11 +32,11 @@ export async function readDealer(db: Db, tenant: string, dealer: string): Promis
   const [listed, viewed, counted] = await Promise.all([
     adsOf(db).find({ tenant, dealer }).toArray(),
     viewedAdsOf(db).find({ _id: range }).toArray(),
-    countedLeadsOf(db).find({ key: range }).toArray(),
+    leadsByDay(db, range),
   ]);
   const details = new Map(listed.map((ad) => [ad.id, ad.details]));
   const views = new Map(viewed.map((ad) => [ad.ad, ad]));
-  const leads = groupBy(counted, ({ key }) => adIn(key));
+  const leads = new Map([...counted].map(([key, days]) => [adIn(key), days]));
   const ids = [...new Set([...details.keys(), ...views.keys(), ...leads.keys()])].sort();
 
   // An ad that went to another dealer leaves its figures behind.

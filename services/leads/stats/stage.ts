@@ -40,10 +40,9 @@ export const statsStage = (db: Db, findTenant: FindTenant): Stage<Event> =>
             leads.push(received.event as Lead);
             continue;
           }
-          const total = { ...received.event, at: received.event.at ?? received.receivedAt };
-          const refusal = refuseTotal(total, received.receivedAt);
+          const refusal = refuseTotal(received.event, received.receivedAt);
           if (refusal) fail(received, new PermanentError(refusal));
-          else totals.push(total);
+          else totals.push(received.event);
         }
         const { timezone } = (await findTenant(tenant))!;
         const viewed = totals.length > 0 ? await writeTotals(db, tenant, timezone, totals) : [];

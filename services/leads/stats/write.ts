@@ -2,11 +2,10 @@ import type { Db } from 'mongodb';
 import { type Lead, PermanentError } from '../../../sdk/index.ts';
 import { findAll } from '../../base/find-by-id.ts';
 import { insertNew } from '../../base/mongo.ts';
-import { patched, revise } from '../../base/revise.ts';
-import type { Details } from '../dealers/shapes.ts';
+import { revise } from '../../base/revise.ts';
 import { keyOf } from '../dealers/store.ts';
 import { dateOf, dayOf } from './days.ts';
-import { adKey, type CountedLead, countedLeadsOf, readingsOf, viewedAdsOf } from './documents.ts';
+import { adKey, countedLeadsOf, readingsOf, viewedAdsOf } from './documents.ts';
 import { groupBy } from './figures.ts';
 import { type DaySummary, inOrder, summarise } from './totals.ts';
 
@@ -55,26 +54,13 @@ export async function writeTotals(db: Db, tenant: string, zone: string, totals: 
 
 /** Gives the keys of the ads that have readings; the others are in no cohort. */
 export async function writeLeads(db: Db, tenant: string, zone: string, leads: Lead[]): Promise<string[]> {
-  const counted = leads.map(({ id, dealer, ad, receivedAt: at, adDetails }): CountedLead => {
-    const lead = { _id: keyOf(tenant, id), key: adKey(tenant, dealer, ad ?? ''), at, day: dayOf(at, zone) };
-    return adDetails ? { ...lead, details: patched<Details>({}, adDetails) } : lead;
-  });
-  const keys = new Set(counted.map(({ key }) => key));
-
-  const repeats = groupBy(await insertNew(countedLeadsOf(db), counted), ({ _id }) => _id);
-  await revise(countedLeadsOf(db), [...repeats.keys()], (stored, _id) => {
-    const lead = repeats.get(_id)!.reduce(withRepeat, stored!);
-    keys.add(lead.key);
-    return lead;
-  });
-  return (await findAll(viewedAdsOf(db), [...keys], { _id: 1 })).flatMap((ad) => ad?._id ?? []);
-}
-
-/** A repeat can be the earlier of the two, or bring the details that the first came without. */
-function withRepeat(lead: CountedLead, { at, day, details }: CountedLead): CountedLead {
-  return {
-    ...lead,
-    ...(at < lead.at && { at, day }),
-    ...(details && { details: { ...details, ...lead.details } }),
-  };
+  const counted = leads.map(({ id, dealer, ad, receivedAt }) => ({
+    _id: keyOf(tenant, id),
+    key: adKey(tenant, dealer, ad ?? ''),
+    day: dayOf(receivedAt, zone),
+  }));
+  await insertNew(countedLeadsOf(db), counted);
+  // Also a repeat's ad: the first try may have ended before its cohorts were brought up to date.
+  const keys = [...new Set(counted.map(({ key }) => key))];
+  return (await findAll(viewedAdsOf(db), keys, { _id: 1 })).flatMap((ad) => ad?._id ?? []);
 }
