@@ -3,10 +3,12 @@ import { createServer } from 'node:http';
 import { createServer as createTcpServer } from 'node:net';
 
 const { httpPort, smtpPort } = JSON.parse(process.env.SINKS);
-let state = { delayMs: 0, expected: Infinity, received: 0 };
+let state = { delayMs: 0, expected: Infinity, received: 0, seen: new Set() };
 let reached = () => {};
 
-function count() {
+/** A webhook that comes twice counts once. */
+function count(id) {
+  if (id && state.seen.size === state.seen.add(id).size) return;
   if (++state.received === state.expected) reached();
 }
 
@@ -14,14 +16,15 @@ createServer({ keepAliveTimeout: 600_000 }, (request, response) => {
   if (request.url.startsWith('/expect')) {
     // The headers say that counting has begun, and the end that all has come.
     const [, , expected, delayMs] = request.url.split('/').map(Number);
-    state = { expected, delayMs, received: 0 };
+    state = { expected, delayMs, received: 0, seen: new Set() };
     reached = () => response.end();
     return response.flushHeaders();
   }
+  if (request.url === '/dead') return request.socket.destroy();
   request.resume().on('end', () => {
     const answer = () => {
       response.end('{}');
-      count();
+      count(request.headers['webhook-id']);
     };
     if (state.delayMs) setTimeout(answer, state.delayMs);
     else answer();
