@@ -19,6 +19,8 @@ interface Resources {
 }
 
 const DAY_MS = 86_400_000;
+// A busy broker can take long over the hundreds of partitions of a first start.
+const NEW_TOPIC_MS = 60_000;
 const TOPIC_RESOURCE = 2;
 const SET_ON_TOPIC = 1;
 
@@ -77,7 +79,8 @@ export async function ensureTopics(cluster: Cluster, layouts: TopicLayout[]): Pr
   }, 15_000);
 
   // A new partition is in the metadata before its leader serves it.
-  for (const topic of changed) await offsetsAt(cluster, topic, 'latest');
+  for (const topic of changed)
+    await cluster.retrying(() => offsetsAt(cluster, topic, 'latest'), NEW_TOPIC_MS);
 }
 
 /** Adds settings that a topic lacks, and lengthens its retention. What an operator set on top stays. */
