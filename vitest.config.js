@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// The tests' brokers live too briefly for Java's optimising compiler to earn its processor time.
+process.env.JAVA_TOOL_OPTIONS ??= '-XX:TieredStopAtLevel=1';
+
 const project = (name, test) => ({ test: { name, include: [`test/${name}/**/*.test.js`], ...test } });
 const againstServers = {
   testTimeout: 120_000,
