@@ -29,7 +29,7 @@ export function watchMemory(pids) {
   let peak = 0;
   let watching = true;
   const done = until(async () => {
-    const { stdout } = await execa('ps', ['-o', 'rss=', '-p', pids.join(',')]);
+    const { stdout } = await execa('ps', ['-o', 'rss=', '-p', pids.join(',')], { reject: false });
     peak = Math.max(
       peak,
       ...stdout
