@@ -19,10 +19,28 @@ module.exports = {
     ),
     forbid('kafkajs-stays-in-the-sdk', { pathNot: '^sdk/kafka/' }, { path: 'node_modules/@?kafkajs' }),
     forbid(
+      'the-console-uses-only-the-public-api',
+      { path: '^services/console/app/' },
+      {
+        pathNot:
+          '^services/console/app/|node_modules/(preact|preact-iso|uplot|leaflet|uqr|lucide|@fontsource-variable|@types)/',
+      },
+    ),
+    forbid(
+      'no-server-loads-the-app',
+      { pathNot: '^services/console/app/' },
+      { path: '^services/console/app/' },
+    ),
+    forbid(
       'no-test-code-in-the-product',
-      {},
+      // The console's libraries are bundled at build time.
+      { pathNot: '^services/console/(app/|vite)' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'] },
     ),
   ],
-  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
 };

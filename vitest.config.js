@@ -16,6 +16,10 @@ export default defineConfig({
     projects: [
       project('unit', { testTimeout: 30_000 }),
       project('system', { ...againstServers, globalSetup: 'test/support/shared-instance.js' }),
+      project('browser', {
+        ...againstServers,
+        globalSetup: ['test/support/chromium.js', 'test/support/shared-instance.js'],
+      }),
       project('faults', { ...againstServers, testTimeout: 900_000 }),
     ],
   },

@@ -13,6 +13,7 @@ import { listen } from '../base/http/server.ts';
 import type { Job } from '../base/job.ts';
 import type { Environment, Settings } from '../base/settings.ts';
 import { runTask } from '../base/tasks.ts';
+import { createConsole } from '../console/index.ts';
 import { instanceRoutes } from '../ops/instance-routes.ts';
 import { createRegistry } from '../registry/index.ts';
 import { createJobs } from './jobs.ts';
@@ -62,8 +63,9 @@ export async function startService(
   const idempotency = new Idempotency(db, secrets);
   const routing = { gate: accounts.gate, idempotency, log, metrics, stopping: stopping.signal };
   const routes = instanceRoutes(platform, allMetrics);
+  const webApp = createConsole(platform.env, accounts.gate);
   if (servesApi) {
-    routes.unshift(...jobs.flatMap((job) => job.routes ?? []));
+    routes.unshift(...jobs.flatMap((job) => job.routes ?? []), webApp.route);
     routes.push(
       eventsRoute(
         jobs.flatMap((job) => job.entrances ?? []),
@@ -73,6 +75,7 @@ export async function startService(
     );
   }
   const outer = createRouter(routes, { ...routing, allowedOrigins: settings.MILEPOST_ALLOW_ORIGINS });
+  if (servesApi) outer.use(webApp.files);
   inner.use(
     createRouter(
       instanceRoutes(platform, () => metrics.metrics()),

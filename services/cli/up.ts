@@ -17,7 +17,8 @@ export interface UpOptions extends ServeOptions {
 }
 
 /** What the demo ignores, so that simulated traffic never reaches a real store or provider. */
-const REAL_SETTINGS = /^(KAFKA|MONGODB|SCHEMA_REGISTRY|MILEPOST|SMTP|MAIL|SMS|TWILIO|FCM|PUSH|VAPID)_/;
+const REAL_SETTINGS =
+  /^(KAFKA|MONGODB|SCHEMA_REGISTRY|MILEPOST|SMTP|MAIL|SMS|TWILIO|FCM|PUSH|VAPID)_(?!TILE_)/;
 
 /** `milepost up`: the stores and the services on one machine. */
 export async function up(options: UpOptions): Promise<void> {
