@@ -53,6 +53,7 @@ export function createAccounts(
 
   return {
     ...jobOf('accounts', [accounts, signIn]),
+    // Without a list, `milepost run` does not offer it as workers.
     stages: undefined,
     gate,
     findTenant: tenants.find,

@@ -59,13 +59,13 @@ export function authorise({ access, forTrucks, forDealers }: Rule, caller: Calle
   if (!allowed[access].includes(caller.scope)) {
     throw new HttpError(
       403,
-      `A key with scope ${caller.scope} may not do this; it takes ${allowed[access].join(' or ')}.`,
+      `A key or user with scope ${caller.scope} may not do this; it takes ${allowed[access].join(' or ')}.`,
     );
   }
   if (access !== 'any' && ((caller.truck && !forTrucks) || (caller.dealer && !forDealers))) {
     throw new HttpError(
       403,
-      `A key that is limited to one ${caller.truck ? 'truck' : 'dealer'} may not do this.`,
+      `A key or user that is limited to one ${caller.truck ? 'truck' : 'dealer'} may not do this.`,
     );
   }
   return caller;
@@ -82,7 +82,8 @@ export async function tenantOf(caller: Caller, named: unknown, gate: Gate): Prom
     throw new HttpError(400, 'An admin key acts for a tenant only when it names one: add ?tenant=NAME.');
   }
   const id = typeof named === 'string' ? await gate.tenantId(named) : undefined;
-  if (caller.tenant && id !== caller.tenant) throw new HttpError(403, 'This key belongs to another tenant.');
+  if (caller.tenant && id !== caller.tenant)
+    throw new HttpError(403, 'This key or user belongs to another tenant.');
   if (!id) throw new HttpError(404, `There is no tenant ${JSON.stringify(named)}.`);
   return id;
 }
