@@ -6,8 +6,8 @@ import { offsetsAt } from './offsets.ts';
 import { read } from './reader.ts';
 
 export interface ReadOptions {
-  /** Default: `earliest`. */
-  from?: 'earliest' | 'latest' | Date;
+  /** A list has an offset for each partition; one that is left out is read whole. Default: `earliest`. */
+  from?: 'earliest' | 'latest' | Date | number[];
   until?: Date;
   /** Waits for new events, where it would stop at the present end. */
   follow?: boolean;
@@ -36,11 +36,12 @@ export async function* readEvents<Event>(
 ): AsyncGenerator<ReadEvent<Event>[], void> {
   const topic = cluster.named(typeof source === 'string' ? source : source.name);
   const decoder = codec.decoder(typeof source === 'string' ? undefined : source);
-  const starts = await offsetsAt(cluster, topic, from instanceof Date ? from.getTime() : from);
+  const [moment, offsets] = Array.isArray(from) ? (['earliest', from] as const) : [from, []];
+  const starts = await offsetsAt(cluster, topic, moment instanceof Date ? moment.getTime() : moment);
   const ends = await offsetsAt(cluster, topic, until ? until.getTime() + 1 : 'latest');
   const positions = starts.map((start, partition): [number, number] => [
     partition,
-    Math.max(start, ends[partition]! - (last ?? Infinity)),
+    Math.max(start, offsets[partition] ?? 0, ends[partition]! - (last ?? Infinity)),
   ]);
 
   for await (const { partition, records } of read(cluster.settings, {

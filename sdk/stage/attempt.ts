@@ -76,9 +76,9 @@ export class Attempt {
   }
 
   #judge(entries: Entry[], call: Call, thrown?: [unknown]): Pending {
-    // A lazy stage meets a record that cannot be decoded only inside its handler.
+    // A lazy stage meets a record that cannot be decoded only inside its handler, and only if that reads it.
     const sound = this.#services.stage.lazy
-      ? entries.filter((entry) => entry.sound || this.#decode(entry))
+      ? entries.filter((entry) => (entry.sound ?? !thrown) || this.#decode(entry))
       : entries;
     if (!thrown) return void this.#conclude(sound, call);
     if (sound.length < entries.length) return this.#handle(sound);

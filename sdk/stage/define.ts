@@ -52,7 +52,8 @@ export interface StageSettings {
   batchSize: number;
   /**
    * Decodes an event each time `event` is read, and keeps none. A handler that goes once through a
-   * large batch then needs a fraction of the memory, and half the time. Default: false.
+   * large batch then needs a fraction of the memory, and half the time. An event that the handler
+   * never reads is not decoded. Default: false.
    */
   lazy: boolean;
   /** Default: 30 s. */

@@ -34,8 +34,8 @@ export class Entry implements Received<unknown> {
   record: FetchedRecord;
   /** The decoded event, while a handler has it. */
   kept: unknown;
-  /** Whether it has been decoded and has passed its topic's rules. */
-  sound = false;
+  /** Whether it has been decoded and has passed its topic's rules; unknown until it is read. */
+  sound?: boolean;
   /** Why a part of the event was left out, if one was. */
   flaw?: string;
   lane!: Lane;
@@ -58,6 +58,7 @@ export class Entry implements Received<unknown> {
   /** Decodes the record and applies its topic's rules, anew each time. */
   read(): unknown {
     const { decoder, topic } = this.source;
+    this.sound = false;
     const event = decoder.decode(this.record) as never;
     const screened = topic.screen?.(event, this.receivedAt) ?? { event, rejected: [] };
     if ('refusal' in screened) throw new InvalidEventError(screened.refusal);

@@ -20,6 +20,31 @@ test('records that cannot be read are buried whole, and their neighbours go on',
   );
 });
 
+test('a lazy stage buries an unreadable record only if its handler reads it', async () => {
+  const { kafkaTopic, send, run, report, deadLetters } = await workbench(instance);
+  const messages = ['read', 'unread'].map((key) => ({ key, value: 'not Avro' }));
+  const producer = await otherClient(instance, 'producer');
+  const seen = [];
+  const handleBatch = (batch) =>
+    seen.push(...batch.filter(({ key }) => key !== 'unread').map(({ event }) => event.n));
+  await producer.send({ topic: kafkaTopic, messages: [messages[0]] });
+  await send([1]);
+  await run({ lazy: true, handleBatch });
+  await expect.poll(() => seen).toEqual([1]);
+  await producer.send({ topic: kafkaTopic, messages: [messages[1]] });
+  await expect.poll(report).toMatchObject({ partitions: [{ offset: 3 }] });
+  expect(await deadLetters()).toMatchObject([{ key: 'read' }]);
+});
+
+test('a reader can start at given offsets', async () => {
+  const { client, topic, send } = await workbench(instance);
+  await send(range(5));
+  const seen = [];
+  for await (const batch of client.read(topic, { from: [3] }))
+    seen.push(...batch.map(({ event }) => event.n));
+  expect(seen).toEqual([3, 4]);
+});
+
 test.each([
   ['reading', '/schemas/'],
   ['emitting', '/subjects/'],
