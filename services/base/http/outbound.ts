@@ -11,6 +11,8 @@ export interface OutboundRequest {
   body?: string | Uint8Array;
   /** For the whole exchange. Default: 10 s. */
   timeoutMs?: number;
+  /** A time after which nothing is written, also by a process that was frozen while it connected. */
+  startBy?: number;
   /** What is beyond is not read. Default: 64 kB. */
   maxBytes?: number;
   signal?: AbortSignal;
@@ -24,6 +26,9 @@ export interface OutboundAnswer {
   cut: boolean;
   retryAfterMs?: number;
 }
+
+/** The time ran out, so the other side may still be working on the request. */
+export class NoAnswerError extends Error {}
 
 const CONNECT_TIMEOUT_MS = 5000;
 
@@ -55,6 +60,7 @@ export class Outbound {
     headers,
     body,
     timeoutMs = 10_000,
+    startBy = Infinity,
     maxBytes = 65_536,
     signal,
   }: OutboundRequest): Promise<OutboundAnswer> {
@@ -81,13 +87,20 @@ export class Outbound {
         exchange?.abort(error);
       };
       const onAbort = (): void => giveUp(signal!.reason as Error);
-      const timer = setTimeout(() => giveUp(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
+      const timer = setTimeout(
+        () => giveUp(new NoAnswerError(`no answer within ${timeoutMs} ms`)),
+        timeoutMs,
+      );
       signal?.addEventListener('abort', onAbort);
 
       this.#agent.dispatch(
         { origin, path: pathname + search, method, headers, body },
         {
-          onRequestStart: (controller) => (over ? controller.abort(over) : void (exchange = controller)),
+          onRequestStart(controller) {
+            if (Date.now() > startBy) over ??= new Error('the request could not start in time');
+            if (over) controller.abort(over);
+            else exchange = controller;
+          },
           onResponseStart(_controller, status, received) {
             answer.status = status;
             answer.headers = received;
