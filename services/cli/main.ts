@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { addAccountCommands } from './commands/accounts.ts';
+import { addBackendCommands } from './commands/backend.ts';
 import { addDeadLetterCommands } from './commands/dead-letters.ts';
 import { addFleetCommands } from './commands/fleet.ts';
 import { addGroupCommands } from './commands/groups.ts';
@@ -32,6 +33,7 @@ for (const add of [
   addAccountCommands,
   addUserCommands,
   addFleetCommands,
+  addBackendCommands,
   addRecipientCommands,
   addDealerCommands,
   addMessageCommands,

@@ -1,6 +1,7 @@
 import { claimFormat } from '../base/formats.ts';
 import { type Job, jobOf, type Platform } from '../base/job.ts';
 import { readSettings, wholeNumber } from '../base/settings.ts';
+import { createBackendSync } from './backend/index.ts';
 import type { Fleet } from './fleet.ts';
 import { createHistory } from './history/index.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
@@ -23,5 +24,6 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
     createHistory(fleet),
     createTrucks(fleet),
     createLive(fleet),
+    createBackendSync(fleet),
   ]);
 }

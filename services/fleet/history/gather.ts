@@ -4,7 +4,7 @@ import { SLOT_BYTES, writeSlot } from './slot.ts';
 import { BUCKET_SLOTS, bucketOf, slotOf, type WindowSettings } from './window.ts';
 
 export interface ReceivedReport {
-  event: LocationReport;
+  event: Pick<LocationReport, 'tenant' | 'truck' | 'fixes'>;
   receivedAt: number;
 }
 
@@ -29,7 +29,7 @@ export function gather(reports: ReceivedReport[], window: WindowSettings): Gathe
   let view = new DataView(bytes.buffer);
   let used = 0;
 
-  function slotsOf({ tenant, truck }: LocationReport): TruckSlots {
+  function slotsOf({ tenant, truck }: ReceivedReport['event']): TruckSlots {
     const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
     let slots = trucks.get(truck);
     if (!slots)

@@ -1,9 +1,24 @@
 import { screenReport } from '../../../schemas/locations.ts';
-import { OutageError, topics } from '../../../sdk/index.ts';
+import { type Client, OutageError, type ReadOptions, topics } from '../../../sdk/index.ts';
 import type { FindTenant, Platform } from '../../base/job.ts';
 import { ofKnownTenants } from '../../base/known-tenants.ts';
+import type { ReceivedReport } from './gather.ts';
 import type { WindowSettings } from './window.ts';
 import { writeHistory } from './write.ts';
+
+/** The topic's usable reports, as a stage would get them, for one tenant or all. */
+export async function* readReports(
+  client: Client,
+  tenant: string | undefined,
+  options: ReadOptions,
+): AsyncGenerator<ReceivedReport[]> {
+  for await (const batch of client.read(topics.locations, options)) {
+    yield batch.flatMap(({ event, receivedAt }) => {
+      const screened = event && (!tenant || event.tenant === tenant) && screenReport(event, receivedAt);
+      return screened && 'event' in screened ? { event: screened.event, receivedAt } : [];
+    });
+  }
+}
 
 /**
  * Writes what the topic holds into the windows again. It only adds, so reads go on meanwhile, and
@@ -16,11 +31,7 @@ export async function rebuildHistory(
   { tenant, signal }: { tenant?: string; signal: AbortSignal },
 ): Promise<{ events: number; fixes: number }> {
   const done = { events: 0, fixes: 0 };
-  for await (const batch of client.read(topics.locations, { signal })) {
-    const usable = batch.flatMap(({ event, receivedAt }) => {
-      const screened = event && (!tenant || event.tenant === tenant) && screenReport(event, receivedAt);
-      return screened && 'event' in screened ? { event: screened.event, receivedAt } : [];
-    });
+  for await (const usable of readReports(client, tenant, { signal })) {
     const reports = await ofKnownTenants(usable, findTenant, () => {});
     await writeHistory(db, window, reports);
     done.events += reports.length;

@@ -1,0 +1,31 @@
+import type { JobPart } from '../../base/job.ts';
+import { createClustered } from '../../base/mongo.ts';
+import type { Fleet } from '../fleet.ts';
+import { backendsOf } from './backends.ts';
+import { copiesOf } from './copies.ts';
+import { backendRoutes } from './routes.ts';
+import { backendStage } from './stage.ts';
+import { syncTask } from './task.ts';
+
+export { eraseBackendData } from './erase.ts';
+
+export function createBackendSync(fleet: Fleet): JobPart {
+  const { db } = fleet.platform;
+  const task = syncTask(fleet);
+  return {
+    routes: backendRoutes(fleet.platform),
+    stages: [backendStage(db, fleet.window)],
+    tasks: [task],
+    async prepare() {
+      await createClustered(db, copiesOf(db).collectionName);
+      await Promise.all([
+        copiesOf(db).createIndex(
+          { tenant: 1, since: 1, _id: 1, count: 1 },
+          { partialFilterExpression: { since: { $exists: true } } },
+        ),
+        backendsOf(db).createIndexes([{ key: { dueAt: 1 } }, { key: { active: 1, _id: 1 } }]),
+      ]);
+    },
+    close: task.ended,
+  };
+}
