@@ -1,3 +1,4 @@
+import { backendScene } from './backend.ts';
 import { broadcastScene } from './broadcast.ts';
 import type { Scene } from './scene.ts';
 import { startTraffic } from './traffic.ts';
@@ -6,7 +7,7 @@ const fleetScene = (): Scene => ({
   play: async (tenant) => ({ news: 'A simulated fleet is driving.', ...(await startTraffic(tenant)) }),
 });
 
-const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, broadcastScene];
+const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, backendScene, broadcastScene];
 
 /** Starts every scene's stand-ins, and gives all of them as one scene. */
 export async function setUpDemo(): Promise<Required<Scene>> {
