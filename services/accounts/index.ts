@@ -15,6 +15,7 @@ export interface Accounts extends Job {
   gate: Gate;
   findTenant: FindTenant;
   callerOf: (key: string) => Promise<Caller | undefined>;
+  createKey: Keys['create'];
   /** Erases a tenant's users, sessions and sign-in links. */
   eraseUsers: (tenant: string) => Promise<void>;
 }
@@ -58,6 +59,7 @@ export function createAccounts(
     gate,
     findTenant: tenants.find,
     callerOf: (key) => keys.callerOf(key),
+    createKey: (grant) => keys.create(grant),
     async eraseUsers(tenant) {
       await users.erase(tenant);
       await signIn.erase(tenant);

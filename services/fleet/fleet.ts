@@ -1,4 +1,4 @@
-import type { Gate } from '../base/http/caller.ts';
+import type { Caller, Gate } from '../base/http/caller.ts';
 import type { FindTenant, Platform } from '../base/job.ts';
 import type { WindowSettings } from './history/window.ts';
 
@@ -8,4 +8,5 @@ export interface Fleet {
   window: WindowSettings;
   gate: Gate;
   findTenant: FindTenant;
+  createKey: (grant: Omit<Caller, 'id'>) => Promise<{ id: string; key: string }>;
 }

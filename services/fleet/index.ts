@@ -6,6 +6,7 @@ import type { Fleet } from './fleet.ts';
 import { createHistory } from './history/index.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
 import { createLive } from './live/index.ts';
+import { createPhones } from './phones/index.ts';
 import { createTrucks } from './trucks/index.ts';
 
 const fleetSettings = {
@@ -25,5 +26,6 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
     createTrucks(fleet),
     createLive(fleet),
     createBackendSync(fleet),
+    createPhones(fleet),
   ]);
 }

@@ -34,11 +34,9 @@ const refuseOtherTruck = (truck: string, caller: Caller): string | undefined =>
   caller.truck !== undefined && caller.truck !== truck ? 'this key is for another truck' : undefined;
 
 /** The truck and its fix, or why there is none. */
-function readPosition(
-  given: unknown,
-  caller: Caller,
-  now: number,
-): { truck: string; fix: FixInput } | string {
+type Position = { truck: string; fix: FixInput } | string;
+
+function readPosition(given: unknown, caller: Caller, now: number): Position {
   if (typeof given !== 'object' || given === null)
     return 'a position must be an object with truck, lat and lon';
   const {
@@ -59,20 +57,17 @@ function readPosition(
 }
 
 /** One report for each truck. */
-function toReports(
-  positions: unknown[],
-  caller: Caller,
+export function toReports(
+  positions: Position[],
   tenant: string,
   idempotencyKey?: string,
 ): { reports: LocationReportInput[]; rejected: Rejection[] } {
-  const now = Date.now();
   const request = idempotencyKey ? derivedId('loc', tenant, idempotencyKey) : randomUUID();
   const rejected: Rejection[] = [];
   const reports: LocationReportInput[] = [];
   const open = new Map<string, FixInput[]>();
 
-  for (const [index, given] of positions.entries()) {
-    const read = readPosition(given, caller, now);
+  for (const [index, read] of positions.entries()) {
     if (typeof read === 'string') {
       rejected.push({ index, reason: read });
       continue;
@@ -86,6 +81,15 @@ function toReports(
   }
   return { reports, rejected };
 }
+
+export const sendReports = (
+  producer: KafkaProducer,
+  reports: LocationReportInput[],
+  traceparent?: string,
+): Promise<void> =>
+  producer.sendAll(topics.locations, reports, { traceparent }).then((outcomes) => {
+    for (const outcome of outcomes) if (outcome instanceof Error) throw outcome;
+  });
 
 export const locationsRoute = (producer: KafkaProducer): Route =>
   route({
@@ -101,13 +105,13 @@ export const locationsRoute = (producer: KafkaProducer): Route =>
     idempotent: 'derived',
     // Not async, so that the positions are garbage while Kafka acknowledges them.
     handle({ body, caller, tenant, traceparent, idempotencyKey }) {
-      const positions: unknown[] = Array.isArray(body) ? body : [body];
-      const { reports, rejected } = toReports(positions, caller, tenant, idempotencyKey);
+      const now = Date.now();
+      const positions = (Array.isArray(body) ? body : [body]).map((given) =>
+        readPosition(given, caller, now),
+      );
+      const { reports, rejected } = toReports(positions, tenant, idempotencyKey);
       const answer = acceptance(positions.length, rejected);
-      return producer.sendAll(topics.locations, reports, { traceparent }).then((outcomes) => {
-        for (const outcome of outcomes) if (outcome instanceof Error) throw outcome;
-        return answer;
-      });
+      return sendReports(producer, reports, traceparent).then(() => answer);
     },
   });
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { apiOf, startInstance } from '../support/instance.js';
+import { whileFrozen } from '../support/processes.js';
 
 let instance;
 beforeAll(async () => void (instance = await startInstance()));
@@ -36,12 +37,6 @@ async function streamThrough(fault) {
   return stream;
 }
 
-async function whileFrozen(server, check) {
-  const pid = instance.pidOf(server);
-  process.kill(pid, 'SIGSTOP');
-  await check().finally(() => process.kill(pid, 'SIGCONT'));
-}
-
 test('SIGKILL of MongoDB refuses and loses nothing', async () => {
   const { refusals } = await streamThrough(() => process.kill(instance.pidOf('mongodb'), 'SIGKILL'));
   expect(refusals).toEqual([]);
@@ -49,7 +44,7 @@ test('SIGKILL of MongoDB refuses and loses nothing', async () => {
 
 test('while MongoDB hangs, events wait in Kafka', async () => {
   const { refusals } = await streamThrough(({ flows }) =>
-    whileFrozen('mongodb', async () => {
+    whileFrozen(instance.pidOf('mongodb'), async () => {
       await expect.poll(async () => (await instance.admin.get('/v1/tenants')).status).toBe(503);
       await flows();
     }),
@@ -62,7 +57,7 @@ test('SIGKILL of Kafka loses nothing', () =>
 
 test('while Kafka hangs, the answer is 503 with Retry-After', () =>
   streamThrough(({ refusals }) =>
-    whileFrozen('kafka', async () => {
+    whileFrozen(instance.pidOf('kafka'), async () => {
       await expect.poll(() => refusals[0]?.status, { timeout: 15_000 }).toBe(503);
       expect(refusals[0].headers.get('retry-after')).toMatch(/^\d+$/);
     }),

@@ -53,3 +53,8 @@ export const ps = (pid, field) =>
   execaSync('ps', ['-ww', '-o', `${field}=`, '-p', pid], { reject: false }).stdout.trim();
 
 export const isRunning = (pid) => /^[^Z]/.test(ps(pid, 'stat'));
+
+export async function whileFrozen(pid, check) {
+  process.kill(pid, 'SIGSTOP');
+  await check().finally(() => process.kill(pid, 'SIGCONT'));
+}

@@ -39,7 +39,7 @@ function operationOf(route: Route): object {
     summary,
     tags: [/^\/v1\/([\w-]+)/.exec(path)?.[1] ?? 'instance'],
     'x-access': access,
-    security: access === 'public' ? [] : [{ key: [] }],
+    security: access === 'public' || route.keyIn === 'path' ? [] : [{ [route.keyIn ?? 'key']: [] }],
     parameters: [
       ...parametersOf(route.params, 'path'),
       ...parametersOf(route.query, 'query'),
@@ -67,7 +67,10 @@ export function openApiDocument(routes: Route[], version: string): object {
     info: { title: 'Milepost', version },
     paths,
     components: {
-      securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
+      securitySchemes: {
+        key: { type: 'http', scheme: 'bearer' },
+        basic: { type: 'http', scheme: 'basic', description: 'Any name, and the key as password.' },
+      },
       responses: {
         Problem: {
           description: 'What was wrong.',

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import type { Caller, Rule } from './caller.ts';
+import type { KeyPlace } from './key-place.ts';
 
 export const MAX_BODY_BYTES = 5_000_000;
 
@@ -24,6 +25,7 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown> extend
   /** As in OpenAPI: `/v1/trucks/{id}`. */
   path: string;
   summary: string;
+  keyIn?: KeyPlace;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;

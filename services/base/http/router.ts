@@ -8,6 +8,7 @@ import type { z } from 'zod';
 import { authorise, type Caller, type Gate, isForTenant, sameRights, tenantOf } from './caller.ts';
 import { allowOrigins } from './cross-site.ts';
 import type { Idempotency } from './idempotency.ts';
+import { moveKey } from './key-place.ts';
 import { whenGone } from './open-answer.ts';
 import { HttpError, problem, toHttpError } from './problem.ts';
 import { Reply } from './reply.ts';
@@ -74,6 +75,7 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
   async function answer(incoming: Incoming, response: ServerResponse, traceparent?: string): Promise<Reply> {
     const mark = incoming.url!.indexOf('?');
     const query = mark < 0 ? {} : parseQuery(incoming.url!.slice(mark + 1));
+    if (route.keyIn) moveKey(route.keyIn, incoming);
     const caller = route.access === 'public' ? undefined : authorise(route, await gate.identify(incoming));
     if (caller) gate.count(caller);
     // Shared caches keep their hands off what was asked with a key, but not with a cookie.

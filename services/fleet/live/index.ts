@@ -39,9 +39,8 @@ export function createLive(fleet: Fleet): JobPart {
       // Before the stored positions are read, so that nothing falls in between.
       feed.listen({ tenant, take, end: drop }, signal);
       const trucks = await readTrucks(fleet, tenant, { only });
-      const isAllowed = async (): Promise<boolean> => (await fleet.gate.identify(incoming)) !== undefined;
 
-      return new Reply(200, streamTo({ trucks, changes, isAllowed, drop, signal }), {
+      return new Reply(200, streamTo({ trucks, changes, drop, signal }), {
         'content-type': 'text/event-stream',
         'cache-control': 'no-store',
         'x-accel-buffering': 'no',

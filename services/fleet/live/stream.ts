@@ -6,7 +6,6 @@ import type { Changes } from './changes.ts';
 export interface Reader {
   trucks: Truck[];
   changes: Changes;
-  isAllowed(): Promise<boolean>;
   /** Breaks the connection. */
   drop(): void;
   signal: AbortSignal;
@@ -33,7 +32,7 @@ async function* allEvents(reader: Reader): AsyncGenerator<string> {
   yield* eventsOf('trucks', trucks.splice(0));
   for (let sentAt = Date.now(); ;) {
     await pause(EVERY_MS, signal);
-    if (signal.aborted || !(await reader.isAllowed())) return;
+    if (signal.aborted) return;
     const positions = changes.take();
     if (positions.length > 0) yield* eventsOf('positions', positions);
     else if (Date.now() - sentAt >= KEEP_ALIVE_MS) yield ':\n\n';

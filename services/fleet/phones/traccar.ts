@@ -1,0 +1,36 @@
+import { parse as parseForm } from 'node:querystring';
+import { type Fields, fieldsOf, fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
+
+const KNOT = 1852 / 3600;
+
+/** Version 9. */
+function readJson(message: Fields | undefined): Reading {
+  if (!message) return NOT_JSON;
+  const { timestamp, coords } = fieldsOf(message.location);
+  const { latitude, longitude, speed, heading, accuracy } = fieldsOf(coords);
+  return fixOf({ at: timestamp, lat: latitude, lon: longitude, speed, heading, accuracy });
+}
+
+/** The query string of the versions before 9, and the form of version 10. */
+function readParameters({ timestamp, lat, lon, speed, bearing, accuracy }: Fields): Reading {
+  if (lat === undefined && lon === undefined) return 'a heartbeat or alarm without a position';
+  return fixOf({ at: timestamp, lat, lon, speed, heading: bearing, accuracy }, KNOT);
+}
+
+export const traccar: PhoneApp = {
+  id: 'traccar',
+  name: 'Traccar Client',
+  method: 'POST',
+  // The app sets no header, and drops the query of a scanned URL.
+  keyIn: 'path',
+  answer: {},
+  read: (body, query) => [
+    body.startsWith('{') ? readJson(jsonOf(body)) : readParameters({ ...query, ...parseForm(body) }),
+  ],
+  setup: ({ url, truck }) => ({
+    settings: { 'Server URL': url },
+    // Version 9 puts the identifier in its JSON unescaped. The key names the truck, so it need not be exact.
+    link: `${url}?id=${truck.replace(/[^\w.-]/gu, '_')}`,
+    steps: "Scan the code with the scanner in the app's settings, then turn on tracking.",
+  }),
+};
