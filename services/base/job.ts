@@ -1,7 +1,7 @@
 import type { Db } from 'mongodb';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
-import type { Client, KafkaProducer, Stage, Topic } from '../../sdk/index.ts';
+import type { Client, KafkaProducer, Stage, Topic, WebhookInput } from '../../sdk/index.ts';
 import type { AddressGuard } from './http/address-guard.ts';
 import type { Caller } from './http/caller.ts';
 import type { Outbound } from './http/outbound.ts';
@@ -37,6 +37,20 @@ export interface Tenant {
 }
 
 export type FindTenant = (id: string) => Promise<Tenant | undefined>;
+
+export interface Forwardable {
+  tenant: string;
+  type: string;
+  /** The dealer or truck. */
+  about: string;
+  /** The lead's or fleet event's id, unique in the tenant. */
+  subject: string;
+  payload: string;
+  at: number;
+}
+
+/** Fixes an event's partners when first asked, and gives what the caller must emit to `webhooks`. */
+export type Address = (event: Forwardable) => Promise<WebhookInput[]>;
 
 /** Lets the SDK's HTTP producer send to a topic. */
 export interface Entrance<Input = unknown> {

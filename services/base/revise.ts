@@ -27,10 +27,16 @@ export async function revise<Doc extends Revised>(
       const next = change(stored, open[index]!);
       if (next && !isDeepStrictEqual(next, stored)) (stored ? changed : added).push(next);
     }
-    const overtaken = await Promise.all([insertNew(collection, added), replaceAll(collection, changed)]);
-    open = overtaken.flat().map(({ _id }) => _id);
+    open = (await writeRevised(collection, added, changed)).map(({ _id }) => _id);
   }
 }
+
+/** Writes documents unless another writer came in between, and gives back those for which one may have. */
+export const writeRevised = async <Doc extends Revised>(
+  collection: Collection<Doc>,
+  added: Doc[],
+  changed: Doc[],
+): Promise<Doc[]> => (await Promise.all([insertNew(collection, added), replaceAll(collection, changed)])).flat();
 
 /** Gives back those that may not have been written: MongoDB only tells how many were. */
 async function replaceAll<Doc extends Revised>(collection: Collection<Doc>, changed: Doc[]): Promise<Doc[]> {

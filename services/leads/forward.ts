@@ -1,16 +1,7 @@
-import { defineStage, type Lead, type Stage, topics, type WebhookInput } from '../../sdk/index.ts';
+import { defineStage, type Lead, type Stage, topics } from '../../sdk/index.ts';
+import type { Address } from '../base/job.ts';
 import { showLead } from './lead.ts';
 import { LEAD_BATCHES } from './store/stage.ts';
-
-/** Gives one event for each partner. The partners are fixed the first time. */
-export type Address = (event: {
-  tenant: string;
-  type: 'lead';
-  about: string;
-  subject: string;
-  payload: string;
-  at: number;
-}) => Promise<WebhookInput[]>;
 
 export const forwardStage = (address: Address): Stage<Lead> =>
   defineStage({

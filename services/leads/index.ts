@@ -1,9 +1,9 @@
 import { claimFormat } from '../base/formats.ts';
-import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
+import { type Address, type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { createDealers, type Dealers } from './dealers/index.ts';
 import { enrichStage } from './enrich.ts';
 import { adFinder } from './find-ad.ts';
-import { type Address, forwardStage } from './forward.ts';
+import { forwardStage } from './forward.ts';
 import { createMarketplaces } from './marketplace/index.ts';
 import { notifyStage } from './notify.ts';
 import { intakeRoute, leadEntrance } from './sources/intake.ts';

@@ -2,20 +2,10 @@ import type { Collection, Db } from 'mongodb';
 import type { WebhookInput } from '../../sdk/index.ts';
 import { findAll } from '../base/find-by-id.ts';
 import { derivedId } from '../base/ids.ts';
+import type { Address, Forwardable } from '../base/job.ts';
 import { merged } from '../base/merged.ts';
 import { insertNew } from '../base/mongo.ts';
 import { live, type Partner, partnersOf } from './partners.ts';
-
-export interface Forwardable {
-  tenant: string;
-  type: string;
-  /** The dealer or truck. */
-  about: string;
-  /** The lead's or fleet event's id, unique in the tenant. */
-  subject: string;
-  payload: string;
-  at: number;
-}
 
 /** An event with the partners that it had when first seen. It never expires, or a reset would find new ones. */
 export interface Addressed extends Omit<Forwardable, 'payload'> {
@@ -66,7 +56,7 @@ function wishesFor(db: Db, events: Forwardable[]): Promise<Wishes[]> {
     .toArray();
 }
 
-export const addresser = (db: Db): ((event: Forwardable) => Promise<WebhookInput[]>) =>
+export const addresser = (db: Db): Address =>
   merged(async (events: Forwardable[]) => {
     const byTenant = new Map(events.map(({ tenant }) => [tenant, [] as Wishes[]]));
     for (const wishes of await wishesFor(db, events)) byTenant.get(wishes.tenant)!.push(wishes);

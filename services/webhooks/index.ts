@@ -1,20 +1,18 @@
-import type { WebhookInput } from '../../sdk/index.ts';
 import { claimFormat } from '../base/formats.ts';
-import type { FindTenant, Job, Platform } from '../base/job.ts';
+import type { Address, FindTenant, Job, Platform } from '../base/job.ts';
 import { createCompressed } from '../base/mongo.ts';
 import { attemptsOf, deliveriesOf } from './attempts.ts';
 import { backlogTask } from './backlog-task.ts';
 import { Backlog } from './backlog.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
 import { erase, type Erasure } from './erase.ts';
-import { addresser, eventsOf, type Forwardable } from './events.ts';
+import { addresser, eventsOf } from './events.ts';
 import { partnerRoutes } from './partner-routes.ts';
 import { destinations, partnersOf } from './partners.ts';
 import { sendStage } from './stage.ts';
 
 export interface Webhooks extends Job {
-  /** Fixes an event's partners when first asked, and gives what the caller must emit to `webhooks`. */
-  address: (event: Forwardable) => Promise<WebhookInput[]>;
+  address: Address;
   deliveriesOf: (tenant: string, subject: string) => Promise<object[]>;
   erase: (tenant: string, what: Erasure) => Promise<void>;
 }

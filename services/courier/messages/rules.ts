@@ -55,7 +55,7 @@ const messageEvent = z.object({
   tenant: z.string(),
   sendAt: moment,
   expiresAt: moment,
-  about: orNull(z.string().max(200)),
+  about: orNull(z.string().max(400)),
   round: z.int().min(0).default(0),
 });
 
