@@ -21,6 +21,11 @@ export const topics = {
     retention: 14,
     screen: screenReport,
   }),
+  fleetEvents: defineTopic<events.FleetEvent, events.FleetEventInput>({
+    name: 'fleet.events',
+    schema: avroSchemas.FleetEvent,
+    key: ({ tenant, truck }) => `${tenant}/${truck}`,
+  }),
   messages: defineTopic<events.Message, events.MessageInput>({
     name: 'messages',
     schema: avroSchemas.Message,

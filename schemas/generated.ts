@@ -42,6 +42,54 @@ export interface DeliveryInput {
   round?: number;
 }
 
+/** Something that a truck's live positions, or their absence, have shown. */
+export interface FleetEvent {
+  /** The same if the event is published again. */
+  id: string;
+  tenant: string;
+  truck: string;
+  /** trip-start, stop, geofence-enter, geofence-leave, speeding, long-stop or offline. */
+  type: string;
+  at: number;
+  lat: null | number;
+  lon: null | number;
+  /** The id of the one that was crossed, or else that the truck is in. */
+  geofence: null | string;
+  geofenceName: null | string;
+  /** The alert rule whose limit was passed. */
+  rule: null | string;
+  /** How long the trip, visit, stop or silence has lasted. */
+  seconds: null | number;
+  /** Metres of the trip that a stop ends. */
+  distance: null | number;
+  /** Metres a second. */
+  speed: null | number;
+}
+
+/** Something that a truck's live positions, or their absence, have shown. */
+export interface FleetEventInput {
+  /** The same if the event is published again. */
+  id: string;
+  tenant: string;
+  truck: string;
+  /** trip-start, stop, geofence-enter, geofence-leave, speeding, long-stop or offline. */
+  type: string;
+  at: number;
+  lat?: null | number;
+  lon?: null | number;
+  /** The id of the one that was crossed, or else that the truck is in. */
+  geofence?: null | string;
+  geofenceName?: null | string;
+  /** The alert rule whose limit was passed. */
+  rule?: null | string;
+  /** How long the trip, visit, stop or silence has lasted. */
+  seconds?: null | number;
+  /** Metres of the trip that a stop ends. */
+  distance?: null | number;
+  /** Metres a second. */
+  speed?: null | number;
+}
+
 export interface AdDetails {
   title: null | string;
   make: null | string;
@@ -299,6 +347,8 @@ export const avroSchemas = {
     '{"type":"record","name":"AdStats","namespace":"milepost","doc":"An ad\'s running total of views at a moment.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"dealer","type":"string"},{"name":"ad","type":"string"},{"name":"at","type":{"type":"long","logicalType":"timestamp-millis"},"doc":"When the counter was read. With the time of receipt, a late repeat would look like a restart."},{"name":"views","type":"long"}]}',
   Delivery:
     '{"type":"record","name":"Delivery","namespace":"milepost","doc":"One message for one recipient. Addresses and texts are looked up when it is sent.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"message","type":"string"},{"name":"recipient","type":"string"},{"name":"channels","type":{"type":"array","items":{"type":"enum","name":"Channel","symbols":["inbox","email","push","sms"]}}},{"name":"round","type":"int","default":0}]}',
+  FleetEvent:
+    '{"type":"record","name":"FleetEvent","namespace":"milepost","doc":"Something that a truck\'s live positions, or their absence, have shown.","fields":[{"name":"id","type":"string","doc":"The same if the event is published again."},{"name":"tenant","type":"string"},{"name":"truck","type":"string"},{"name":"type","type":"string","doc":"trip-start, stop, geofence-enter, geofence-leave, speeding, long-stop or offline."},{"name":"at","type":{"type":"long","logicalType":"timestamp-millis"}},{"name":"lat","type":["null","double"],"default":null},{"name":"lon","type":["null","double"],"default":null},{"name":"geofence","type":["null","string"],"default":null,"doc":"The id of the one that was crossed, or else that the truck is in."},{"name":"geofenceName","type":["null","string"],"default":null},{"name":"rule","type":["null","string"],"default":null,"doc":"The alert rule whose limit was passed."},{"name":"seconds","type":["null","double"],"default":null,"doc":"How long the trip, visit, stop or silence has lasted."},{"name":"distance","type":["null","double"],"default":null,"doc":"Metres of the trip that a stop ends."},{"name":"speed","type":["null","double"],"default":null,"doc":"Metres a second."}]}',
   Lead: '{"type":"record","name":"Lead","namespace":"milepost","doc":"A mapped lead.","fields":[{"name":"id","type":"string","doc":"The same for the same source and external id."},{"name":"tenant","type":"string"},{"name":"source","type":["null","string"],"default":null},{"name":"externalId","type":"string"},{"name":"dealer","type":"string"},{"name":"ad","type":["null","string"],"default":null},{"name":"name","type":["null","string"],"default":null},{"name":"email","type":["null","string"],"default":null},{"name":"phone","type":["null","string"],"default":null},{"name":"text","type":["null","string"],"default":null},{"name":"raw","type":["null","string"],"default":null},{"name":"receivedAt","type":{"type":"long","logicalType":"timestamp-millis"}},{"name":"enrichedAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"enrichment","type":{"type":"enum","name":"Enrichment","symbols":["none","found","missing","pending"]},"default":"none","doc":"`pending`: the marketplace was down, and the ad is filled in later."},{"name":"adDetails","type":["null",{"type":"record","name":"AdDetails","fields":[{"name":"title","type":["null","string"],"default":null},{"name":"make","type":["null","string"],"default":null},{"name":"model","type":["null","string"],"default":null},{"name":"year","type":["null","int"],"default":null},{"name":"price","type":["null","double"],"default":null},{"name":"url","type":["null","string"],"default":null}]}],"default":null},{"name":"dealerEmail","type":["null","string"],"default":null,"doc":"Where the notice goes. It is fixed when the lead is stored."}]}',
   LocationReport:
     '{"type":"record","name":"LocationReport","namespace":"milepost","doc":"One or more positions of one truck.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"truck","type":"string"},{"name":"fixes","type":{"type":"array","items":{"type":"record","name":"Fix","fields":[{"name":"at","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null,"doc":"Milliseconds since 1970. Without it, the time of receipt counts."},{"name":"lat","type":"double"},{"name":"lon","type":"double"},{"name":"speed","type":["null","double"],"default":null,"doc":"Metres a second."},{"name":"heading","type":["null","double"],"default":null,"doc":"Degrees from north."},{"name":"accuracy","type":["null","double"],"default":null,"doc":"Metres."}]}}},{"name":"imported","type":"boolean","default":false,"doc":"From a file, so not live."}]}',

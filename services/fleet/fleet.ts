@@ -1,5 +1,5 @@
 import type { Caller, Gate } from '../base/http/caller.ts';
-import type { FindTenant, Platform } from '../base/job.ts';
+import type { Address, FindTenant, Platform } from '../base/job.ts';
 import type { WindowSettings } from './history/window.ts';
 
 /** What each part of the fleet job gets. */
@@ -9,4 +9,5 @@ export interface Fleet {
   gate: Gate;
   findTenant: FindTenant;
   createKey: (grant: Omit<Caller, 'id'>) => Promise<{ id: string; key: string }>;
+  address: Address;
 }

@@ -5,8 +5,8 @@ export interface Place {
   lon: number;
 }
 
-const EARTH_RADIUS = 6_371_008.8;
-const RADIAN = Math.PI / 180;
+export const EARTH_RADIUS = 6_371_008.8;
+export const RADIAN = Math.PI / 180;
 
 const latitude = z.number().min(-90, 'has a latitude outside ±90').max(90, 'has a latitude outside ±90');
 const longitude = z.number();

@@ -1,0 +1,32 @@
+import type { ReceivedReport } from '../history/gather.ts';
+import { LATE_MS } from './follow.ts';
+import { type Packed, Packer } from './packed.ts';
+
+/** What one batch has of one truck. */
+export interface Reported<Fixes = Packed> {
+  tenant: string;
+  truck: string;
+  heardAt?: number;
+  /** Imported, or too late to raise an event. */
+  quiet: Fixes;
+  live: Fixes;
+}
+
+export function gather(reports: ReceivedReport[]): Reported[] {
+  const tenants = new Map<string, Map<string, Reported<Packer>>>();
+  for (const { event, receivedAt } of reports) {
+    const { tenant, truck, imported } = event;
+    const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
+    let reported = trucks.get(truck);
+    if (!reported)
+      trucks.set(truck, (reported = { tenant, truck, heardAt: undefined, quiet: new Packer(), live: new Packer() }));
+    if (!imported) reported.heardAt = Math.max(reported.heardAt ?? 0, receivedAt);
+    for (const fix of event.fixes) {
+      const at = fix.at ?? receivedAt;
+      (imported || receivedAt - at > LATE_MS ? reported.quiet : reported.live).add(at, fix);
+    }
+  }
+  return [...tenants.values()].flatMap((trucks) =>
+    [...trucks.values()].map((each) => ({ ...each, quiet: each.quiet.finish(), live: each.live.finish() })),
+  );
+}

@@ -1,0 +1,19 @@
+import type { JobPart } from '../../base/job.ts';
+import type { Fleet } from '../fleet.ts';
+import type { FindWatches } from '../watches.ts';
+import { chunksOf, trackersOf } from './documents.ts';
+import { movementRoutes } from './routes.ts';
+import { movementStage } from './stage.ts';
+
+export function createMovement({ platform: { db }, findTenant }: Fleet, findWatches: FindWatches, keepMs: number): JobPart {
+  return {
+    routes: movementRoutes(db, findTenant, findWatches),
+    stages: [movementStage(db, findTenant, findWatches, keepMs)],
+    async prepare() {
+      await Promise.all([
+        chunksOf(db).createIndex({ expiresAt: 1 }, { expireAfterSeconds: 0 }),
+        trackersOf(db).createIndex({ tenant: 1, heardAt: 1 }),
+      ]);
+    },
+  };
+}
