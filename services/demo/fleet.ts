@@ -2,15 +2,16 @@ import type { FixInput } from '../../sdk/http/index.ts';
 
 export const TRUCKS = 40;
 
-const TOWNS: [lat: number, lon: number][] = [
-  [52.3676, 4.9041],
-  [52.0907, 5.1214],
-  [51.9244, 4.4777],
-  [51.4416, 5.4697],
-  [51.9851, 5.8987],
-  [52.5168, 6.083],
-  [52.0705, 4.3007],
-];
+export const DEPOTS: Record<string, [lat: number, lon: number]> = {
+  Amsterdam: [52.3676, 4.9041],
+  Utrecht: [52.0907, 5.1214],
+  Rotterdam: [51.9244, 4.4777],
+  Eindhoven: [51.4416, 5.4697],
+  Arnhem: [51.9851, 5.8987],
+  Zwolle: [52.5168, 6.083],
+  'The Hague': [52.0705, 4.3007],
+};
+const TOWNS = Object.values(DEPOTS);
 const DRIVE_MS = 55 * 60_000;
 const STOP_MS = 15 * 60_000;
 const METRES_PER_DEGREE = 111_320;
