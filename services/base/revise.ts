@@ -36,7 +36,8 @@ export const writeRevised = async <Doc extends Revised>(
   collection: Collection<Doc>,
   added: Doc[],
   changed: Doc[],
-): Promise<Doc[]> => (await Promise.all([insertNew(collection, added), replaceAll(collection, changed)])).flat();
+): Promise<Doc[]> =>
+  (await Promise.all([insertNew(collection, added), replaceAll(collection, changed)])).flat();
 
 /** Gives back those that may not have been written: MongoDB only tells how many were. */
 async function replaceAll<Doc extends Revised>(collection: Collection<Doc>, changed: Doc[]): Promise<Doc[]> {

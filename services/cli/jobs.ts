@@ -25,7 +25,13 @@ export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[
     deliveriesOf: webhooks.deliveriesOf,
     noticeOf: courier.noticeOf,
   });
-  const jobs = [createFleet(platform, { ...accounts, address: webhooks.address }), leads, courier, webhooks, accounts];
+  const jobs = [
+    createFleet(platform, { ...accounts, address: webhooks.address }),
+    leads,
+    courier,
+    webhooks,
+    accounts,
+  ];
 
   const groups = jobs
     .flatMap((job) => job.stages ?? [])

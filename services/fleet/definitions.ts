@@ -17,6 +17,8 @@ export interface Definition<Fields> {
 
 export type Defined<Fields> = Fields & { id: string };
 
+export const stamp = { id: z.string(), createdAt: isoTime };
+
 export interface DefinitionKind<Fields> {
   collection: Collection<Definition<Fields>>;
   noun: string;
@@ -24,6 +26,8 @@ export interface DefinitionKind<Fields> {
   idPrefix: string;
   most: number;
   body: z.ZodType<Fields>;
+  /** The body with `stamp`. */
+  answer: z.ZodType;
   /** Throws if the fields name something that the tenant does not have. */
   check?(tenant: string, fields: Fields): Promise<void>;
 }
@@ -42,9 +46,8 @@ export async function allDefined<Fields>(
 
 /** The routes that create, list, read, replace and delete one kind of definition. */
 export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): JobPart {
-  const { noun, path, body, most } = kind;
+  const { noun, path, body, answer, most } = kind;
   const collection = kind.collection as unknown as Collection<Definition<unknown>>;
-  const answer = z.intersection(z.looseObject({ id: z.string(), createdAt: isoTime }), body);
   const one = { path: `${path}/{id}`, params: idParams };
   const own = (tenant: string, _id: string): Filter<Definition<unknown>> => ({ tenant, _id });
   const show = ({ _id, createdAt, fields }: Definition<unknown>): object => ({
@@ -120,5 +123,8 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
       },
     }),
   ];
-  return { routes, prepare: async () => void (await collection.createIndex({ tenant: 1, createdAt: -1, _id: -1 })) };
+  return {
+    routes,
+    prepare: async () => void (await collection.createIndex({ tenant: 1, createdAt: -1, _id: -1 })),
+  };
 }

@@ -39,7 +39,9 @@ export function watchFinder(db: Db): FindWatches {
     const tenants = [...new Set(given)];
     const editions = await findAll(editionsOf(db), tenants);
     const watches = await Promise.all(
-      editions.map(async (each) => (each ? known.forceFetch(each.edition, { context: each._id }) : UNWATCHED)),
+      editions.map(async (each) =>
+        each ? known.forceFetch(each.edition, { context: each._id }) : UNWATCHED,
+      ),
     );
     return new Map(tenants.map((tenant, index) => [tenant, watches[index]!]));
   };

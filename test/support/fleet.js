@@ -11,7 +11,10 @@ export async function fleetTenant(instance, fields) {
   }
   async function send(truck, fixes) {
     const positions = fixes.map((fix) => ({ truck, ...fix, at: new Date(fix.at).toISOString() }));
-    expect((await api.post('/v1/locations', positions)).body).toEqual({ accepted: fixes.length, rejected: [] });
+    expect((await api.post('/v1/locations', positions)).body).toEqual({
+      accepted: fixes.length,
+      rejected: [],
+    });
   }
   return {
     ...tenant,

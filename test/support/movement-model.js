@@ -11,7 +11,9 @@ export function apart(one, other) {
 }
 
 function believed(fixes) {
-  const ordered = fixes.toSorted((one, other) => one.at - other.at || one.lat - other.lat || one.lon - other.lon);
+  const ordered = fixes.toSorted(
+    (one, other) => one.at - other.at || one.lat - other.lat || one.lon - other.lon,
+  );
   const kept = [];
   let doubted = 0;
   for (const fix of ordered.filter(({ at }, index) => at !== ordered[index + 1]?.at)) {
@@ -41,15 +43,19 @@ export function modelTrips(given) {
     const trip = { start, end: null, legs: [[fixes[index].at, apart(place, fixes[index])]] };
     trips.push(trip);
 
-    for (let first = index; trip.end === null && ++index < fixes.length; ) {
+    for (let first = index; trip.end === null && ++index < fixes.length;) {
       const fix = fixes[index];
       if (fix.leap) {
         first = index;
         continue;
       }
-      const stretch = fixes.slice(first, index + 1);
+      let near = index;
+      while (near > first && apart(fixes[near - 1], fix) <= 200) near--;
+      const stretch = fixes.slice(near, index + 1);
       const arrival = stretch.find(
-        (from, at) => fix.at - from.at >= 180_000 && apart(from, fix) <= 100 && stretch.slice(at).every((later) => apart(from, later) <= 100),
+        (from, at) =>
+          fix.at - from.at >= 180_000 &&
+          stretch.slice(at).every((later) => apart(from, later) <= 100),
       );
       if (arrival) {
         trip.legs = [...trip.legs.filter(([at]) => at <= arrival.at), [arrival.at, apart(arrival, fix)]];
@@ -73,7 +79,9 @@ export function modelDays(fixes, timeZone) {
 /** By the sum of the angles that the edges take up. */
 function windsRound(ring, { lat, lon }) {
   const bearings = ring.map(([east, north]) => Math.atan2(north - lat, east - lon));
-  const turns = bearings.slice(1).map((to, index) => Math.atan2(Math.sin(to - bearings[index]), Math.cos(to - bearings[index])));
+  const turns = bearings
+    .slice(1)
+    .map((to, index) => Math.atan2(Math.sin(to - bearings[index]), Math.cos(to - bearings[index])));
   return Math.abs(turns.reduce((sum, turn) => sum + turn)) > Math.PI;
 }
 
@@ -89,7 +97,12 @@ export function modelVisits(given, geofences) {
     const inside = fixes.map((fix) => modelInside(geofence, fix));
     return fixes.flatMap(({ at }, index) =>
       inside[index] && !inside[index - 1]
-        ? { name: geofence.name, start: at, end: fixes[inside.indexOf(false, index)]?.at ?? null, first: index === 0 }
+        ? {
+            name: geofence.name,
+            start: at,
+            end: fixes[inside.indexOf(false, index)]?.at ?? null,
+            first: index === 0,
+          }
         : [],
     );
   });

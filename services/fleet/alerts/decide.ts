@@ -30,7 +30,8 @@ const cooldownKey = (rule: string, { truck, type, geofence }: Omit<Alerted, 'rul
 export function pastCooldown(alerts: Alert[], earlier: Alerted[]): Alert[] {
   const times = new Map<string, number[]>();
   const timesOf = (key: string): number[] => times.get(key) ?? times.set(key, []).get(key)!;
-  for (const event of earlier) for (const rule of event.rules) timesOf(cooldownKey(rule, event)).push(event.at);
+  for (const event of earlier)
+    for (const rule of event.rules) timesOf(cooldownKey(rule, event)).push(event.at);
 
   return alerts.filter(({ event, rule }) => {
     const others = timesOf(cooldownKey(rule.id, event));

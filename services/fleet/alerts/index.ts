@@ -1,8 +1,9 @@
 import type { Db } from 'mongodb';
+import { z } from 'zod';
 import { findAll } from '../../base/find-by-id.ts';
 import { HttpError } from '../../base/http/problem.ts';
 import { type JobPart, jobOf } from '../../base/job.ts';
-import { definitionPart } from '../definitions.ts';
+import { definitionPart, stamp } from '../definitions.ts';
 import type { Fleet } from '../fleet.ts';
 import { geofencesOf } from '../geofences/index.ts';
 import type { FindWatches } from '../watches.ts';
@@ -30,6 +31,7 @@ export function createAlerts(fleet: Fleet, findWatches: FindWatches, keepMs: num
       idPrefix: 'rule',
       most: 100,
       body: ruleFields,
+      answer: z.union(ruleFields.options.map(({ shape }) => z.object({ ...stamp, ...shape }))),
       check: (tenant, rule) => checkGeofences(db, tenant, rule),
     }),
     createOfflineWatch(fleet.platform),

@@ -12,7 +12,11 @@ import { beat, BEAT_MS, listeningTime, uptimesOf } from './uptime.ts';
 const OFFLINE_RULES = { 'fields.type': 'offline' };
 const TRUCKS_AT_ONCE = 1000;
 
-function offlineEvent({ tenant, truck, heardAt, now }: Tracker, rule: string, seconds: number): FleetEventInput {
+function offlineEvent(
+  { tenant, truck, heardAt, now }: Tracker,
+  rule: string,
+  seconds: number,
+): FleetEventInput {
   const { lat, lon } = new Journey(UNWATCHED, truck, now.saved).last ?? {};
   const id = derivedId('evt', tenant, truck, 'offline', rule, heardAt!);
   return { id, tenant, truck, type: 'offline', at: heardAt! + seconds * 1000, lat, lon, rule, seconds };
@@ -37,11 +41,15 @@ async function findSilent({ db, client, producer }: Platform, signal: AbortSigna
     const [from, to] = [silentUpTo ?? createdAt.getTime() - ms, readUpTo - ms];
     if (to < listening.from || to <= from) continue;
 
-    const silent = trackersOf(db).find({ tenant, heardAt: { $gt: from, $lte: to } }, { batchSize: TRUCKS_AT_ONCE });
+    const silent = trackersOf(db).find(
+      { tenant, heardAt: { $gt: from, $lte: to } },
+      { batchSize: TRUCKS_AT_ONCE },
+    );
     while (fields.enabled && (await silent.hasNext())) {
       const trackers = silent.readBufferedDocuments().filter(({ truck }) => coversTruck(fields, truck));
       const events = trackers.map((tracker) => offlineEvent(tracker, _id, fields.afterSeconds));
-      for (const outcome of await producer.sendAll(topics.fleetEvents, events)) if (outcome instanceof Error) throw outcome;
+      for (const outcome of await producer.sendAll(topics.fleetEvents, events))
+        if (outcome instanceof Error) throw outcome;
     }
     moves.push({ updateOne: { filter: { _id }, update: { $max: { silentUpTo: to } } } });
   }
@@ -54,11 +62,19 @@ export function createOfflineWatch(platform: Platform): JobPart {
 
   async function keepBeating(): Promise<void> {
     // A beat that fails is a gap, which is just what it should record.
-    for (; !closing.signal.aborted; await pause(BEAT_MS, closing.signal)) await beat(db, 'api').catch(() => {});
+    for (; !closing.signal.aborted; await pause(BEAT_MS, closing.signal))
+      await beat(db, 'api').catch(() => {});
   }
 
   return {
-    tasks: [{ name: 'offline-trucks', groups: [FLEET_ALERTS], everyMs: BEAT_MS, run: (signal) => findSilent(platform, signal) }],
+    tasks: [
+      {
+        name: 'offline-trucks',
+        groups: [FLEET_ALERTS],
+        everyMs: BEAT_MS,
+        run: (signal) => findSilent(platform, signal),
+      },
+    ],
     prepare: async () => void (await rulesOf(db).createIndex({ 'fields.type': 1 })),
     serve: () => Promise.resolve(void keepBeating()),
     close: () => closing.abort(),

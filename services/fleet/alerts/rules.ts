@@ -21,7 +21,11 @@ const common = {
     )
     .optional()
     .describe('Without it, the alerts go to webhooks only.'),
-  channels: z.array(z.enum(['inbox', 'email', 'push', 'sms'])).min(1).max(4).default(['email']),
+  channels: z
+    .array(z.enum(['inbox', 'email', 'push', 'sms']))
+    .min(1)
+    .max(4)
+    .default(['email']),
   urgent: z.boolean().default(true).describe('Does not wait for quiet hours to end.'),
   cooldownSeconds: z.int().min(0).max(WEEK_SECONDS).default(900),
   smsPerDay: z.int().min(1).max(1000).default(20),
@@ -38,7 +42,11 @@ export const ruleFields = z
         type: z.literal('geofence'),
         ...common,
         geofences: z.array(text(100)).min(1).max(1000).optional().describe('Their ids. Default: all.'),
-        on: z.array(z.enum(['enter', 'leave'])).min(1).max(2).default(['enter', 'leave']),
+        on: z
+          .array(z.enum(['enter', 'leave']))
+          .min(1)
+          .max(2)
+          .default(['enter', 'leave']),
       }),
       z.strictObject({ type: z.literal('speeding'), ...common, overKmh: z.number().min(1).max(250) }),
       z.strictObject({

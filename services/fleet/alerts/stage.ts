@@ -62,7 +62,8 @@ export function alertStage(
         const { event, rule } = alert;
         const wanted = rule.to ? rule.channels : [];
         const channels = wanted.filter((channel) => channel !== 'sms' || bySms.has(alert));
-        const message = channels.length > 0 ? alertMessage(alert, channels, zones.get(event.tenant)!) : undefined;
+        const message =
+          channels.length > 0 ? alertMessage(alert, channels, zones.get(event.tenant)!) : undefined;
         if (message) emit(topics.messages, message);
         const record = records.get(event)!;
         const smsCapped = channels.length < wanted.length || undefined;
@@ -70,7 +71,8 @@ export function alertStage(
         record.alerts.push({ rule: rule.id, name: rule.name, message: message?.id, smsCapped });
       }
       const alerted = [...records.values()].filter((record) => record.alerted);
-      for (const webhook of (await Promise.all(alerted.map(toWebhooks))).flat()) emit(topics.webhooks, webhook);
+      for (const webhook of (await Promise.all(alerted.map(toWebhooks))).flat())
+        emit(topics.webhooks, webhook);
 
       // Recorded last: a crash in between sends the same ids again, which the courier and webhooks see through.
       await flush();

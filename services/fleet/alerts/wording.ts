@@ -36,7 +36,11 @@ export function summarise(event: FleetEvent): string {
 const messageId = (event: string, rule: string): string => derivedId('alert', event, rule);
 
 /** For a rule with an audience. Users' names in it are never read as a template. */
-export function alertMessage({ event, rule }: Alert, channels: MessageInput['channels'], zone: string): MessageInput {
+export function alertMessage(
+  { event, rule }: Alert,
+  channels: MessageInput['channels'],
+  zone: string,
+): MessageInput {
   const { tenant, truck, at, lat, lon } = event;
   const summary = summarise(event);
   const time = DateTime.fromMillis(at, { zone, locale: 'en' }).toFormat('d MMM HH:mm ZZZZ');

@@ -1,6 +1,6 @@
 import type { Collection, Db } from 'mongodb';
 import type { JobPart } from '../../base/job.ts';
-import { type Definition, definitionPart } from '../definitions.ts';
+import { type Definition, definitionPart, stamp } from '../definitions.ts';
 import { type GeofenceFields, geofenceFields } from './shapes.ts';
 
 export const geofencesOf = (db: Db): Collection<Definition<GeofenceFields>> => db.collection('geofences');
@@ -13,4 +13,5 @@ export const createGeofences = (db: Db): JobPart =>
     idPrefix: 'geo',
     most: 10_000,
     body: geofenceFields,
+    answer: geofenceFields.safeExtend(stamp),
   });

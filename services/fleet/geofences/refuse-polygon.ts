@@ -62,5 +62,7 @@ export function refusePolygon(given: Ring[]): string | undefined {
   const stray = rings.findIndex(
     (ring, index) => index > 0 && !ring.some(([lon, lat]) => inRing(rings[0]!, lon, lat)),
   );
-  return stray < 0 ? undefined : `${nameOf(stray)} lies outside the outer ring; use a MultiPolygon for several areas`;
+  return stray < 0
+    ? undefined
+    : `${nameOf(stray)} lies outside the outer ring; use a MultiPolygon for several areas`;
 }

@@ -3,11 +3,29 @@ import type { FleetEventInput } from '../../../sdk/index.ts';
 import { findAll } from '../../base/find-by-id.ts';
 import { bucketPrefix, truckKey } from '../history/documents.ts';
 import type { Watch } from '../watches.ts';
-import { bytesOf, type Chunk, loadSpans, type Span, toChunks, type Tracker, trackersOf } from './documents.ts';
+import {
+  bytesOf,
+  type Chunk,
+  loadSpans,
+  type Span,
+  toChunks,
+  type Tracker,
+  trackersOf,
+} from './documents.ts';
 import { checkpointFor, follow, inReach, startProgress } from './follow.ts';
 import type { Reported } from './gather.ts';
 import { newsOf } from './news.ts';
-import { between, byDay, countOf, firstAt, lastAt, merge, NO_FIXES, type Packed, unknownTo } from './packed.ts';
+import {
+  between,
+  byDay,
+  countOf,
+  firstAt,
+  lastAt,
+  merge,
+  NO_FIXES,
+  type Packed,
+  unknownTo,
+} from './packed.ts';
 
 const TAIL_FIXES = 64;
 
@@ -25,8 +43,15 @@ export interface Advance {
 }
 
 /** Each truck's stored fixes in the spans that it asks for. In order and without repeats, none asks. */
-async function recall(db: Db, trucks: Truck[], spansOf: (truck: Truck, stored: Tracker) => Span[]): Promise<Packed[]> {
-  const loaded = await loadSpans(db, trucks.flatMap((truck) => (truck.stored ? spansOf(truck, truck.stored) : [])));
+async function recall(
+  db: Db,
+  trucks: Truck[],
+  spansOf: (truck: Truck, stored: Tracker) => Span[],
+): Promise<Packed[]> {
+  const loaded = await loadSpans(
+    db,
+    trucks.flatMap((truck) => (truck.stored ? spansOf(truck, truck.stored) : [])),
+  );
   return trucks.map(({ prefix, stored }) => {
     const fixes = loaded.get(prefix);
     // A chunk that is ahead of its tracker is from a batch that did not finish, and is coming again.
@@ -53,7 +78,10 @@ export async function advance(
   watches: Map<string, Watch>,
   expiresAt: Date,
 ): Promise<Advance> {
-  const trackers = await findAll(trackersOf(db), reported.map(({ tenant, truck }) => truckKey(tenant, truck)));
+  const trackers = await findAll(
+    trackersOf(db),
+    reported.map(({ tenant, truck }) => truckKey(tenant, truck)),
+  );
   const trucks = reported.map((each, index): Truck => ({
     ...each,
     prefix: bucketPrefix(each.tenant, each.truck),
@@ -66,12 +94,16 @@ export async function advance(
   const recent = await recall(db, trucks, toFollowAgain);
 
   const result: Advance = { events: [], chunks: [], added: [], changed: [] };
-  for (const [index, { tenant, truck, prefix, stored, quiet, live, heardAt: heard = 0 }] of trucks.entries()) {
+  for (const [
+    index,
+    { tenant, truck, prefix, stored, quiet, live, heardAt: heard = 0 },
+  ] of trucks.entries()) {
     const heardAt = Math.max(heard, stored?.heardAt ?? 0) || undefined;
     if (quiet.length + live.length === 0 && heardAt === stored?.heardAt) continue;
 
     const watch = watches.get(tenant)!;
-    const start = stored ?? startProgress(Math.min(firstAt(quiet), firstAt(live)));
+    const since = Math.min(stored?.since ?? Infinity, firstAt(quiet), firstAt(live));
+    const start = stored ?? startProgress(since);
     const { progress } = follow(start, recent[index]!, quiet, watch, truck);
     const step = follow(progress, merge([recent[index]!, quiet]), live, watch, truck);
     for (const event of newsOf(step, watch, tenant, truck)) result.events.push(event);
@@ -84,6 +116,7 @@ export async function advance(
       revision: stored?.revision,
       tenant,
       truck,
+      since,
       heardAt,
       tail: new Binary(full ? NO_FIXES : tail),
       now: step.progress.now,

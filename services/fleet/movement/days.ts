@@ -11,7 +11,13 @@ export interface Day {
  * The metres driven on each day with a fix, from the start of one day up to a time. The way between two
  * fixes counts for the day of the second.
  */
-export async function distanceByDay(subject: Subject, zone: string, from: number, to: number, most: number): Promise<Day[]> {
+export async function distanceByDay(
+  subject: Subject,
+  zone: string,
+  from: number,
+  to: number,
+  most: number,
+): Promise<Day[]> {
   // Each has the metres of all trips at its end. The first stands for all that went before.
   const days = [{ date: '', end: from, total: 0 }];
   let closed = 0;

@@ -8,6 +8,8 @@ import { byDay, DAY_MS, firstAt, lastAt, merge, type Packed } from './packed.ts'
 export interface Tracker extends Revised, Progress {
   tenant: string;
   truck: string;
+  /** The time of its oldest fix. */
+  since: number;
   /** When its last report that was not imported arrived. */
   heardAt?: number;
   /** The fixes that are in no chunk yet. */

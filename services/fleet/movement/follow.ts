@@ -35,7 +35,8 @@ export function startProgress(firstFixAt: number): Progress {
 }
 
 /** The fixes that are recent enough to be followed. Older ones count in reports alone. */
-export const inReach = ({ earlier }: Progress, fixes: Packed): Packed => between(fixes, earlier[0]!.after + 1);
+export const inReach = ({ earlier }: Progress, fixes: Packed): Packed =>
+  between(fixes, earlier[0]!.after + 1);
 
 export const checkpointFor = ({ now, earlier }: Progress, at: number): Checkpoint =>
   [...earlier, now].findLast(({ after }) => after < at)!;
@@ -60,7 +61,10 @@ export function follow(progress: Progress, known: Packed, fixes: Packed, watch: 
     after = fix.at;
   });
 
-  const oldest = Math.max(0, earlier.findLastIndex((each) => each.after < after - REACH_MS));
+  const oldest = Math.max(
+    0,
+    earlier.findLastIndex((each) => each.after < after - REACH_MS),
+  );
   return {
     progress: { now: { after, saved: journey.save() }, earlier: earlier.slice(oldest) },
     before: without.episodes,

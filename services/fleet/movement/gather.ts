@@ -19,7 +19,10 @@ export function gather(reports: ReceivedReport[]): Reported[] {
     const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
     let reported = trucks.get(truck);
     if (!reported)
-      trucks.set(truck, (reported = { tenant, truck, heardAt: undefined, quiet: new Packer(), live: new Packer() }));
+      trucks.set(
+        truck,
+        (reported = { tenant, truck, heardAt: undefined, quiet: new Packer(), live: new Packer() }),
+      );
     if (!imported) reported.heardAt = Math.max(reported.heardAt ?? 0, receivedAt);
     for (const fix of event.fixes) {
       const at = fix.at ?? receivedAt;

@@ -5,7 +5,11 @@ import { chunksOf, trackersOf } from './documents.ts';
 import { movementRoutes } from './routes.ts';
 import { movementStage } from './stage.ts';
 
-export function createMovement({ platform: { db }, findTenant }: Fleet, findWatches: FindWatches, keepMs: number): JobPart {
+export function createMovement(
+  { platform: { db }, findTenant }: Fleet,
+  findWatches: FindWatches,
+  keepMs: number,
+): JobPart {
   return {
     routes: movementRoutes(db, findTenant, findWatches),
     stages: [movementStage(db, findTenant, findWatches, keepMs)],

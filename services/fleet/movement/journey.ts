@@ -12,15 +12,20 @@ interface State extends Trust {
   visits: Episode[];
   /** Speeding and long stops that are under way. */
   breaches: Episode[];
+  /** Where the next average speed is measured from. */
+  timedFrom?: Point;
 }
 
 // Over less, the fixes' own error would pass for speed.
-const SPEED_OVER_METRES = 200;
+const AVERAGE_OVER_MS = 30_000;
 
-function speedAt(last: Point, fix: Point): number {
-  if (fix.speed !== null) return fix.speed;
-  const metres = metresBetween(last, fix);
-  return metres < SPEED_OVER_METRES ? 0 : (1000 * metres) / (fix.at - last.at);
+/** The reported speed or, now and then, the average. */
+function speedAt(state: State, fix: Point): number | undefined {
+  const { timedFrom = fix } = state;
+  const ms = fix.at - timedFrom.at;
+  if (fix.speed === null && ms > 0 && ms < AVERAGE_OVER_MS) return undefined;
+  state.timedFrom = fix;
+  return fix.speed ?? (ms > 0 ? (1000 * metresBetween(timedFrom, fix)) / ms : undefined);
 }
 
 /** Turns one truck's fixes, oldest first, into episodes. Reports and live events both come from here. */
@@ -33,7 +38,9 @@ export class Journey {
 
   /** `saved` is what `save` gave, perhaps under other geofences and rules. */
   constructor({ fences, rules }: Watch, truck: string, saved?: string) {
-    const state = (this.#state = saved ? (JSON.parse(saved) as State) : { jumps: 0, visits: [], breaches: [] });
+    const state = (this.#state = saved
+      ? (JSON.parse(saved) as State)
+      : { jumps: 0, visits: [], breaches: [] });
     this.#fences = fences;
     this.#limits = rules.filter(
       (rule) => (rule.type === 'speeding' || rule.type === 'long-stop') && coversTruck(rule, truck),
@@ -65,15 +72,16 @@ export class Journey {
       state.motion = { current: { kind: 'stop', start: momentOf(fix, fix.at), found: true }, arrivals: [] };
       this.episodes.push(state.motion.current);
       this.#findVisits(fix);
-      return this.#checkLimits(fix, fix, state.motion.current);
+      return this.#checkLimits(fix, state.motion.current);
     }
 
     const before = motion.current;
     const count = this.episodes.length;
     (verdict === 'sound' ? move : relocate)(motion, last, fix, this.episodes);
+    if (verdict === 'elsewhere') state.timedFrom = undefined;
     if (this.#limits.length > 0) {
       const stop = [before, ...this.episodes.slice(count)].find(({ kind }) => kind === 'stop');
-      this.#checkLimits(verdict === 'sound' ? last : fix, fix, stop);
+      this.#checkLimits(fix, stop);
     }
     this.#cross(fix);
   }
@@ -101,23 +109,27 @@ export class Journey {
     for (const visit of visits) if (!inside.includes(visit.subject!)) visit.end = moment;
     this.#state.visits = inside.map(
       (subject) =>
-        visits.find((visit) => visit.subject === subject) ?? this.#begin({ kind: 'visit', subject, start: moment }),
+        visits.find((visit) => visit.subject === subject) ??
+        this.#begin({ kind: 'visit', subject, start: moment }),
     );
   }
 
   /** `stop` is the one that the truck is in, or that this fix has ended. */
-  #checkLimits(last: Point, fix: Point, stop?: Episode): void {
+  #checkLimits(fix: Point, stop?: Episode): void {
     const state = this.#state;
+    const speed = speedAt(state, fix);
     for (const rule of this.#limits) {
       const subject = rule.id;
       let open = state.breaches.find((breach) => breach.subject === subject);
       let goesOn = false;
       if (rule.type === 'speeding') {
-        const speed = speedAt(last, fix);
+        if (speed === undefined) continue;
         // Speeds are stored in hundredths, so one at the limit can have been rounded up.
         goesOn = speed > rule.overKmh / 3.6 + 0.005;
         if (goesOn && !open)
-          state.breaches.push((open = this.#begin({ kind: 'speeding', subject, start: momentOf(fix, fix.at), speed })));
+          state.breaches.push(
+            (open = this.#begin({ kind: 'speeding', subject, start: momentOf(fix, fix.at), speed })),
+          );
       } else if (rule.type === 'long-stop' && stop) {
         goesOn = !stop.end;
         if (!open && (stop.end ?? fix).at - stop.start.at >= rule.afterSeconds * 1000)

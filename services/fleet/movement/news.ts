@@ -58,7 +58,12 @@ function toldOf({ before, after }: Step): { starts: Set<Episode>; ends: Set<Epis
 }
 
 /** The events that a step's new fixes have brought to light, oldest first. */
-export function newsOf(step: Step, { fences, rules }: Watch, tenant: string, truck: string): FleetEventInput[] {
+export function newsOf(
+  step: Step,
+  { fences, rules }: Watch,
+  tenant: string,
+  truck: string,
+): FleetEventInput[] {
   const told = toldOf(step);
   const events: FleetEventInput[] = [];
 

@@ -9,10 +9,12 @@ export const DAY_MS = 86_400_000;
 
 export const countOf = (fixes: Packed): number => fixes.length / SLOT_BYTES;
 const timeOf = (fixes: Buffer, index: number): number => fixes.readUIntBE(index * SLOT_BYTES, 6);
-const part = (fixes: Buffer, from: number, to: number): Buffer => fixes.subarray(from * SLOT_BYTES, to * SLOT_BYTES);
+const part = (fixes: Buffer, from: number, to: number): Buffer =>
+  fixes.subarray(from * SLOT_BYTES, to * SLOT_BYTES);
 
 export const firstAt = (fixes: Packed): number => (fixes.length > 0 ? timeOf(fixes, 0) : Infinity);
-export const lastAt = (fixes: Packed): number => (fixes.length > 0 ? timeOf(fixes, countOf(fixes) - 1) : -Infinity);
+export const lastAt = (fixes: Packed): number =>
+  fixes.length > 0 ? timeOf(fixes, countOf(fixes) - 1) : -Infinity;
 
 export function eachFix(fixes: Packed, take: (fix: Point) => void): void {
   for (let start = 0; start < fixes.length; start += SLOT_BYTES) take(readSlot(fixes, start));
@@ -49,8 +51,12 @@ export function merge(runs: Buffer[]): Packed {
 
   const times = Array.from({ length: count }, (_none, index) => timeOf(all, index));
   const bytesOf = (index: number): Buffer => part(all, index, index + 1);
-  const order = [...times.keys()].sort((one, other) => times[one]! - times[other]! || bytesOf(one).compare(bytesOf(other)));
-  return Buffer.concat(order.filter((index, place) => times[index] !== times[order[place + 1] ?? -1]).map(bytesOf));
+  const order = [...times.keys()].sort(
+    (one, other) => times[one]! - times[other]! || bytesOf(one).compare(bytesOf(other)),
+  );
+  return Buffer.concat(
+    order.filter((index, place) => times[index] !== times[order[place + 1] ?? -1]).map(bytesOf),
+  );
 }
 
 function countBefore(fixes: Packed, at: number): number {

@@ -30,7 +30,10 @@ async function* storedFixes({ db, tracker }: Subject, from: number, to: number):
     return between(merge(runs.sort((one, other) => firstAt(one) - firstAt(other))), next, end);
   };
 
-  for await (const { first, fixes } of chunksOf(db).find(chunksIn(span), { sort: { _id: 1 }, batchSize: 200 })) {
+  for await (const { first, fixes } of chunksOf(db).find(chunksIn(span), {
+    sort: { _id: 1 },
+    batchSize: 200,
+  })) {
     const day = Math.floor(first / DAY_MS) * DAY_MS;
     if (day > next) {
       yield upTo(day - 1);
@@ -48,10 +51,12 @@ async function* storedFixes({ db, tracker }: Subject, from: number, to: number):
 async function journeyUpTo(subject: Subject, at: number): Promise<Journey> {
   for (let back = DAY_MS; ; back *= LOOK_FURTHER) {
     const journey = new Journey(subject.watch, subject.tracker.truck);
-    for await (const fixes of storedFixes(subject, at - back, at - 1)) eachFix(fixes, (fix) => journey.add(fix));
+    for await (const fixes of storedFixes(subject, at - back, at - 1))
+      eachFix(fixes, (fix) => journey.add(fix));
     const { episodes } = journey;
     const afresh = episodes.some(({ metres = 0, end }) => end && end.at < at && metres > FRESH_START_METRES);
-    if (at - back <= 0 || (afresh && !episodes.some(({ found, end }) => found && !end))) return journey;
+    if (at - back <= subject.tracker.since || (afresh && !episodes.some(({ found, end }) => found && !end)))
+      return journey;
   }
 }
 
@@ -73,7 +78,8 @@ export async function replay(
   return journey;
 }
 
-export const sortKey = ({ start, subject = '' }: Episode): string => `${String(start.at).padStart(15, '0')} ${subject}`;
+export const sortKey = ({ start, subject = '' }: Episode): string =>
+  `${String(start.at).padStart(15, '0')} ${subject}`;
 
 /** The first `most` wanted episodes that reach into a range, each of them whole, and the last believed fix. */
 export async function episodesIn(
@@ -95,7 +101,10 @@ export async function episodesIn(
 }
 
 /** By default, the week that ends with the truck's newest fix. */
-export function rangeOf({ tracker }: Subject, asked: { from?: number; to?: number }): { from: number; to: number } {
+export function rangeOf(
+  { tracker }: Subject,
+  asked: { from?: number; to?: number },
+): { from: number; to: number } {
   const to = Math.min(asked.to ?? Infinity, tracker.now.after);
   return { from: asked.from ?? to - 7 * DAY_MS, to };
 }

@@ -35,8 +35,10 @@ const counts = ({ kind, start, end }: Episode, last: Moment): boolean =>
   kind !== 'stop' || (end ?? last).at - start.at >= STOP_MS;
 
 export function movementRoutes(db: Db, findTenant: FindTenant, findWatches: FindWatches): Route[] {
-  const zoneOf = async (tenant: string): Promise<string> => found(await findTenant(tenant), 'such tenant').timezone;
-  const fencesOf = async (tenant: string): Promise<Fences> => (await findWatches([tenant])).get(tenant)!.fences;
+  const zoneOf = async (tenant: string): Promise<string> =>
+    found(await findTenant(tenant), 'such tenant').timezone;
+  const fencesOf = async (tenant: string): Promise<Fences> =>
+    (await findWatches([tenant])).get(tenant)!.fences;
 
   async function subjectOf(tenant: string, truck: string): Promise<Subject> {
     const tracker = await trackersOf(db).findOne({ _id: truckKey(tenant, truck) });
@@ -84,10 +86,19 @@ export function movementRoutes(db: Db, findTenant: FindTenant, findWatches: Find
         const day = (iso: string): DateTime => DateTime.fromISO(iso, { zone });
         const cursor = cursorOf(query, z.regexes.date);
         const last = query.to ? day(query.to) : DateTime.fromMillis(subject.tracker.now.after, { zone });
-        const first = cursor ? day(cursor).plus({ days: 1 }) : query.from ? day(query.from) : last.minus({ days: 6 });
+        const first = cursor
+          ? day(cursor).plus({ days: 1 })
+          : query.from
+            ? day(query.from)
+            : last.minus({ days: 6 });
         const [from, to] = [first.startOf('day').toMillis(), last.endOf('day').toMillis()];
         const days = await distanceByDay(subject, zone, from, to, query.limit + 1);
-        return toPage(days, query.limit, (each) => each.date, (each) => each);
+        return toPage(
+          days,
+          query.limit,
+          (each) => each.date,
+          (each) => each,
+        );
       },
     }),
     route({
@@ -105,7 +116,11 @@ export function movementRoutes(db: Db, findTenant: FindTenant, findWatches: Find
                 .find({ _id: startingWith(`${tenant}/`) }, { sort: { _id: 1 }, batchSize: 100 })
                 .map((tracker) => ({ db, tracker, watch: UNWATCHED }))
             : [await subjectOf(tenant, query.truck)];
-        return Reply.download('trips.csv', 'text/csv; charset=utf-8', tripReport(subjects, query, fences, zone));
+        return Reply.download(
+          'trips.csv',
+          'text/csv; charset=utf-8',
+          tripReport(subjects, query, fences, zone),
+        );
       },
     }),
   ];

@@ -29,13 +29,21 @@ export const movementStage = (
     async handleBatch(batch, { emit, flush, fail }) {
       const gathered = gather(batch);
       const tenants = gathered.map(({ tenant }) => tenant);
-      const [unknown, watches] = await Promise.all([unknownTenants(tenants, findTenant), findWatches(tenants)]);
+      const [unknown, watches] = await Promise.all([
+        unknownTenants(tenants, findTenant),
+        findWatches(tenants),
+      ]);
       failUnknown(batch, unknown, fail);
       const trucks = gathered.filter(({ tenant }) => !unknown.has(tenant));
 
       for (let start = 0; start < trucks.length; start += TRUCKS_AT_ONCE) {
         const some = trucks.slice(start, start + TRUCKS_AT_ONCE);
-        const { events, chunks, added, changed } = await advance(db, some, watches, new Date(Date.now() + keepMs));
+        const { events, chunks, added, changed } = await advance(
+          db,
+          some,
+          watches,
+          new Date(Date.now() + keepMs),
+        );
         // Events first: a stored fix raises none again, so a crash the other way round would lose them.
         for (const event of events) emit(topics.fleetEvents, event);
         await flush();

@@ -22,11 +22,22 @@ export function tripReport(
   async function* rows(): AsyncGenerator<unknown[][]> {
     for await (const subject of subjects) {
       const range = rangeOf(subject, asked);
-      const { episodes, last } = await episodesIn(subject, range, ({ kind, start }) => kind === 'trip' && start.at >= range.from);
+      const { episodes, last } = await episodesIn(
+        subject,
+        range,
+        ({ kind, start }) => kind === 'trip' && start.at >= range.from,
+      );
       yield episodes.map((trip) => {
         const { start, end, seconds, distance, from, to } = showTrip(trip, last, fences);
         const places = [from, to].flatMap(({ lat, lon, geofenceName }) => [lat, lon, geofenceName]);
-        return [subject.tracker.truck, local(start), local(end), Math.round(seconds / 6) / 10, distance / 1000, ...places];
+        return [
+          subject.tracker.truck,
+          local(start),
+          local(end),
+          Math.round(seconds / 6) / 10,
+          distance / 1000,
+          ...places,
+        ];
       });
     }
   }

@@ -12,7 +12,8 @@ const ago = (minutes) => Date.now() - minutes * MINUTE;
 async function dispatch() {
   const tenant = await fleetTenant(instance);
   await tenant.api.put('/v1/recipients', [{ id: 'desk' }]);
-  const inbox = async () => (await tenant.api.all('/v1/recipients/desk/inbox')).map(({ subject }) => subject).sort();
+  const inbox = async () =>
+    (await tenant.api.all('/v1/recipients/desk/inbox')).map(({ subject }) => subject).sort();
   return { ...tenant, inbox };
 }
 
@@ -36,7 +37,10 @@ test('alerts reach the courier and webhooks once, also after resets under new ge
     'a left {{ Depot }} after 7 minutes',
   ];
   expect(await tenant.inbox()).toEqual(told);
-  expect(partner.accepted.map(({ body }) => JSON.parse(body).type).sort()).toEqual(['geofence-enter', 'geofence-leave']);
+  expect(partner.accepted.map(({ body }) => JSON.parse(body).type).sort()).toEqual([
+    'geofence-enter',
+    'geofence-leave',
+  ]);
   const events = await tenant.events();
   expect(events.filter(({ type }) => type === 'speeding').map(({ alerts }) => alerts.length)).toEqual([1, 0]);
 
@@ -60,7 +64,10 @@ test('fixes from a dead spot alert for up to six hours, also when the newest cam
   const tenant = await dispatch();
   await tenant.fence(circleAt('Depot', 100));
   await tenant.rule({ type: 'geofence', on: ['enter'], cooldownSeconds: 0, ...toDesk });
-  for (const [truck, minutes] of [['late', 400], ['too late', 470]]) {
+  for (const [truck, minutes] of [
+    ['late', 400],
+    ['too late', 470],
+  ]) {
     const fixes = northward(ago(minutes), range(400));
     await tenant.drive(truck, [...fixes.slice(0, 80), ...fixes.slice(120)]);
     await tenant.drive(truck, fixes);

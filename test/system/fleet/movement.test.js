@@ -6,7 +6,15 @@ import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { eraseMovement } from '../../../dist/services/fleet/movement/erase.js';
 import { fleetTenant } from '../../support/fleet.js';
 import { attach } from '../../support/instance.js';
-import { circleAt, MINUTE, modelDays, modelTrips, modelVisits, northward, polygonOf } from '../../support/movement-model.js';
+import {
+  circleAt,
+  MINUTE,
+  modelDays,
+  modelTrips,
+  modelVisits,
+  northward,
+  polygonOf,
+} from '../../support/movement-model.js';
 import { ROOT } from '../../support/processes.js';
 import { range } from '../../support/stages.js';
 
@@ -19,7 +27,11 @@ const standing = (km, count) => Array(count).fill(km);
 function trucksIn(names, zone = '') {
   const trucks = new Map();
   for (const row of names.flatMap((name) => parse(readFileSync(join(GPS, name)), { columns: true }))) {
-    const fix = { at: Date.parse(row.timestamp + zone), lat: Number(row.latitude), lon: Number(row.longitude) };
+    const fix = {
+      at: Date.parse(row.timestamp + zone),
+      lat: Number(row.latitude),
+      lon: Number(row.longitude),
+    };
     if (!trucks.has(row.vehicle_id)) trucks.set(row.vehicle_id, []);
     if (fix.lat !== 0) trucks.get(row.vehicle_id).push(fix);
   }
@@ -34,13 +46,24 @@ async function expectModel(tenant, trucks, geofences) {
     );
     const metres = (expected) => expect.closeTo(expected, -0.1);
     expect(trips, truck).toMatchObject(
-      modelTrips(fixes).map((trip) => ({ start: iso(trip.start), end: iso(trip.end), distance: metres(trip.metres) })),
+      modelTrips(fixes).map((trip) => ({
+        start: iso(trip.start),
+        end: iso(trip.end),
+        distance: metres(trip.metres),
+      })),
     );
     expect(days, truck).toEqual(
-      Object.entries(modelDays(fixes, tenant.timezone)).sort().map(([date, total]) => ({ date, distance: metres(total) })),
+      Object.entries(modelDays(fixes, tenant.timezone))
+        .sort()
+        .map(([date, total]) => ({ date, distance: metres(total) })),
     );
-    expect(seen.map(({ geofenceName, start, end }) => [geofenceName, start, end].join()).sort(), truck).toEqual(
-      modelVisits(fixes, geofences).map(({ name, start, end }) => [name, iso(start), iso(end)].join()).sort(),
+    expect(
+      seen.map(({ geofenceName, start, end }) => [geofenceName, start, end].join()).sort(),
+      truck,
+    ).toEqual(
+      modelVisits(fixes, geofences)
+        .map(({ name, start, end }) => [name, iso(start), iso(end)].join())
+        .sort(),
     );
     visits += seen.length;
   }
@@ -54,13 +77,24 @@ describe.skipIf(!existsSync(GPS))('real files', () => {
       { name: 'Capitol', circle: { lat: 30.2747, lon: -97.7404, radius: 900 } },
       polygonOf(
         'Centre',
-        [[-97.78011, 30.24013], [-97.70017, 30.23019], [-97.73013, 30.28011], [-97.70019, 30.33017], [-97.77013, 30.31011]],
-        [[-97.75011, 30.26013], [-97.73517, 30.26219], [-97.74213, 30.28517]],
+        [
+          [-97.78011, 30.24013],
+          [-97.70017, 30.23019],
+          [-97.73013, 30.28011],
+          [-97.70019, 30.33017],
+          [-97.77013, 30.31011],
+        ],
+        [
+          [-97.75011, 30.26013],
+          [-97.73517, 30.26219],
+          [-97.74213, 30.28517],
+        ],
       ),
     ];
     const tenant = await fleetTenant(instance, { timezone: 'America/Chicago' });
     for (const geofence of geofences) await tenant.fence(geofence);
-    for (const name of [...names, ...names.toSorted()]) await instance.json('import', join(GPS, name), '--tenant', tenant.id);
+    for (const name of [...names, ...names.toSorted()])
+      await instance.json('import', join(GPS, name), '--tenant', tenant.id);
     await instance.settled();
     expect(await expectModel(tenant, trucksIn(names), geofences)).toBeGreaterThan(5000);
     expect(await tenant.events()).toEqual([]);
@@ -69,19 +103,28 @@ describe.skipIf(!existsSync(GPS))('real files', () => {
   test('the Liverpool buses, sent live, equal the model, and so do their geofence events', async () => {
     const geofences = [
       { name: 'Queen Square', circle: { lat: 53.4078, lon: -2.9826, radius: 400 } },
-      polygonOf('Anfield', [[-2.97011, 53.41813], [-2.93017, 53.42019], [-2.94513, 53.44011]]),
+      polygonOf('Anfield', [
+        [-2.97011, 53.41813],
+        [-2.93017, 53.42019],
+        [-2.94513, 53.44011],
+      ]),
     ];
     const tenant = await fleetTenant(instance, { timezone: 'Europe/London' });
     for (const geofence of geofences) await tenant.fence(geofence);
     const recorded = trucksIn(['liverpool-bus.csv'], 'Z');
     const shift = Date.now() - Math.max(...recorded.flatMap(([, fixes]) => fixes.map(({ at }) => at)));
-    const trucks = recorded.map(([truck, fixes]) => [truck, fixes.map((fix) => ({ ...fix, at: fix.at + shift }))]);
+    const trucks = recorded.map(([truck, fixes]) => [
+      truck,
+      fixes.map((fix) => ({ ...fix, at: fix.at + shift })),
+    ]);
     for (const [truck, fixes] of trucks) await tenant.send(truck, fixes);
     await instance.settled();
 
     expect(await expectModel(tenant, trucks, geofences)).toBeGreaterThan(10);
     const crossings = (await tenant.events()).filter(({ type }) => type.startsWith('geofence'));
-    expect(crossings.map(({ truck, type, geofenceName, at }) => [truck, type, geofenceName, at].join()).sort()).toEqual(
+    expect(
+      crossings.map(({ truck, type, geofenceName, at }) => [truck, type, geofenceName, at].join()).sort(),
+    ).toEqual(
       trucks
         .flatMap(([truck, fixes]) =>
           modelVisits(fixes, geofences).flatMap(({ name, start, end, first }) => [
@@ -99,7 +142,10 @@ test('trips, stops, visits and the report, with a jump left out and a geofence t
   const tenant = await fleetTenant(instance, { timezone: 'Europe/Amsterdam' });
   const start = Date.parse('2026-06-01T08:00:00Z');
   const at = (minutes) => iso(start + minutes * MINUTE);
-  await tenant.drive('=a', northward(start, [...standing(0, 5), 1, 2, 3, 4, 900, 6, ...standing(7, 10), 8, 9]));
+  await tenant.drive(
+    '=a',
+    northward(start, [...standing(0, 5), 1, 2, 3, 4, 900, 6, ...standing(7, 10), 8, 9]),
+  );
   const depot = await tenant.fence(circleAt('@Depot', 7));
 
   expect(await tenant.read('=a', 'trips')).toMatchObject([
@@ -125,15 +171,27 @@ test('a 25-hour day has 25 hours of driving, and pages and ranges cut nothing sh
   const tenant = await fleetTenant(instance, { timezone: 'Europe/Amsterdam' });
   // Every hour: 5 km out, a stop, and back.
   const hour = [0, 0, 0, 1, 2, 3, 4, 5, 5, 5, 2, 0];
-  const fixes = northward(Date.parse('2026-10-24T00:00:00+02:00'), range(73).flatMap(() => hour), 5 * MINUTE);
-  for (const part of [2, 0, 1, 0]) await tenant.drive('a', fixes.filter((_fix, index) => index % 3 === part));
+  const fixes = northward(
+    Date.parse('2026-10-24T00:00:00+02:00'),
+    range(73).flatMap(() => hour),
+    5 * MINUTE,
+  );
+  for (const part of [2, 0, 1, 0])
+    await tenant.drive(
+      'a',
+      fixes.filter((_fix, index) => index % 3 === part),
+    );
 
   const days = [24, 25, 24].map((hours, day) => ({ date: `2026-10-${24 + day}`, distance: hours * 10_000 }));
   expect(await tenant.read('a', 'days')).toEqual(days);
   expect(await tenant.read('a', 'days?from=2026-10-25&to=2026-10-25')).toEqual([days[1]]);
-  for (const [what, limit, count] of [['days', 1, 3], ['trips', 50, 146], ['stops', 50, 146]]) {
+  for (const [what, limit, count] of [
+    ['days', 1, 3],
+    ['trips', 50, 146],
+    ['stops', 50, 146],
+  ]) {
     const items = [];
-    for (let cursor = ''; cursor !== null; ) {
+    for (let cursor = ''; cursor !== null;) {
       const { body } = await tenant.api.get(`/v1/trucks/a/${what}?limit=${limit}&cursor=${cursor}`);
       items.push(...body.items);
       cursor = body.next;
@@ -149,13 +207,29 @@ test('geofences are replaced and deleted by their own tenant only, and a bad one
   for (const method of ['get', 'delete']) expect((await other.api[method](path)).status).toBe(404);
   expect((await other.api.put(path, circleAt('Mine', 0))).status).toBe(404);
 
-  expect(await tenant.api.put(path, polygonOf('Bow', [[0, 0], [1, 1], [1, 0], [0, 1]]))).toMatchObject({
+  expect(
+    await tenant.api.put(
+      path,
+      polygonOf('Bow', [
+        [0, 0],
+        [1, 1],
+        [1, 0],
+        [0, 1],
+      ]),
+    ),
+  ).toMatchObject({
     status: 422,
     body: { detail: expect.stringContaining('polygon: the outer ring crosses or touches itself') },
   });
-  const yard = polygonOf('Yard', [[0, 0], [1, 0], [1, 1]]);
+  const yard = polygonOf('Yard', [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+  ]);
   await tenant.api.put(path, yard);
-  expect(await tenant.api.all('/v1/geofences')).toEqual([{ ...yard, id: expect.any(String), createdAt: expect.any(String) }]);
+  expect(await tenant.api.all('/v1/geofences')).toEqual([
+    { ...yard, id: expect.any(String), createdAt: expect.any(String) },
+  ]);
   expect((await tenant.api.delete(path)).status).toBe(204);
   expect((await tenant.api.get(path)).status).toBe(404);
 });
@@ -169,7 +243,15 @@ test('repeats are not stored again, and erasure takes one truck or the whole ten
   await tenant.rule({ type: 'geofence', to: { all: true }, channels: ['sms'] });
   const fixes = northward(Date.now() - 100 * MINUTE, range(100));
   for (const truck of ['a', 'a1']) await tenant.drive(truck, fixes);
-  const names = ['trackers', 'fixes', 'fleetEvents', 'alertSmsDays', 'geofences', 'alertRules', 'fleetEditions'];
+  const names = [
+    'trackers',
+    'fixes',
+    'fleetEvents',
+    'alertSmsDays',
+    'geofences',
+    'alertRules',
+    'fleetEditions',
+  ];
   const own = { $or: [{ tenant: tenant.id }, { _id: { $regex: `^${tenant.id}` } }] };
   const counts = () => Promise.all(names.map((name) => db.collection(name).countDocuments(own)));
   const before = await counts();
