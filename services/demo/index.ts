@@ -1,3 +1,4 @@
+import { alertsScene } from './alerts.ts';
 import { backendScene } from './backend.ts';
 import { broadcastScene } from './broadcast.ts';
 import type { Scene } from './scene.ts';
@@ -7,7 +8,7 @@ const fleetScene = (): Scene => ({
   play: async (tenant) => ({ news: 'A simulated fleet is driving.', ...(await startTraffic(tenant)) }),
 });
 
-const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, backendScene, broadcastScene];
+const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, backendScene, broadcastScene, alertsScene];
 
 /** Starts every scene's stand-ins, and gives all of them as one scene. */
 export async function setUpDemo(): Promise<Required<Scene>> {
