@@ -1,4 +1,4 @@
-import type { ReceivedReport } from '../history/gather.ts';
+import type { LocationReport, Received } from '../../../sdk/index.ts';
 import { LATE_MS } from './follow.ts';
 import { type Packed, Packer } from './packed.ts';
 
@@ -12,7 +12,7 @@ export interface Reported<Fixes = Packed> {
   live: Fixes;
 }
 
-export function gather(reports: ReceivedReport[]): Reported[] {
+export function gather(reports: Received<LocationReport>[]): Reported[] {
   const tenants = new Map<string, Map<string, Reported<Packer>>>();
   for (const { event, receivedAt } of reports) {
     const { tenant, truck, imported } = event;
