@@ -76,7 +76,7 @@ export async function ensureTopics(cluster: Cluster, layouts: TopicLayout[]): Pr
     for (const [topic] of [...missing, ...small]) changed.add(topic);
     if (missing.length + small.length > 0) throw new OutageError('Kafka does not show the new topics yet.');
     await extendConfigs(cluster, wanted, replicas);
-  }, 15_000);
+  }, NEW_TOPIC_MS);
 
   // A new partition is in the metadata before its leader serves it.
   for (const topic of changed)

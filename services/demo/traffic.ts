@@ -16,7 +16,7 @@ export async function startTraffic({
   key: string;
   log: Logger;
 }): Promise<{ stop(): Promise<void> }> {
-  const producer = createHttpProducer({ url, key, timeoutMs: 10_000 });
+  const producer = createHttpProducer({ url, key, timeoutMs: 60_000 });
   const stopped = new AbortController();
   const report = (times: number[], imported: boolean): Promise<unknown> =>
     Promise.all(
