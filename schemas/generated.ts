@@ -228,6 +228,8 @@ export interface Message {
   broadcast: null | boolean;
   /** Its texts are not templates. */
   literal: boolean;
+  /** It is left out of the list of messages, and read by its id. */
+  unlisted: boolean;
   replyTo: null | string;
   /** The dealer or truck that it concerns. */
   about: null | string;
@@ -263,6 +265,8 @@ export interface MessageInput {
   broadcast?: null | boolean;
   /** Its texts are not templates. */
   literal?: boolean;
+  /** It is left out of the list of messages, and read by its id. */
+  unlisted?: boolean;
   replyTo?: null | string;
   /** The dealer or truck that it concerns. */
   about?: null | string;
@@ -286,6 +290,8 @@ export interface ReceivedLead {
   email: null | string;
   phone: null | string;
   text: null | string;
+  /** When a trusted producer got it. Default: when it arrives. */
+  receivedAt: null | number;
 }
 
 /** A lead as it came in, from a source or a trusted producer. A body that did not fit its source's mapping has no dealer, and is mapped again when it is read. */
@@ -304,6 +310,8 @@ export interface ReceivedLeadInput {
   email?: null | string;
   phone?: null | string;
   text?: null | string;
+  /** When a trusted producer got it. Default: when it arrives. */
+  receivedAt?: null | number;
 }
 
 /** One event for one partner. */
@@ -353,9 +361,9 @@ export const avroSchemas = {
   LocationReport:
     '{"type":"record","name":"LocationReport","namespace":"milepost","doc":"One or more positions of one truck.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"truck","type":"string"},{"name":"fixes","type":{"type":"array","items":{"type":"record","name":"Fix","fields":[{"name":"at","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null,"doc":"Milliseconds since 1970. Without it, the time of receipt counts."},{"name":"lat","type":"double"},{"name":"lon","type":"double"},{"name":"speed","type":["null","double"],"default":null,"doc":"Metres a second."},{"name":"heading","type":["null","double"],"default":null,"doc":"Degrees from north."},{"name":"accuracy","type":["null","double"],"default":null,"doc":"Metres."}]}}},{"name":"imported","type":"boolean","default":false,"doc":"From a file, so not live."}]}',
   Message:
-    '{"type":"record","name":"Message","namespace":"milepost","doc":"One message to an audience, by one or more channels.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"to","type":{"type":"record","name":"Audience","doc":"Exactly one of its fields is given.","fields":[{"name":"ids","type":["null",{"type":"array","items":"string"}],"default":null},{"name":"tag","type":["null","string"],"default":null},{"name":"all","type":"boolean","default":false},{"name":"email","type":["null","string"],"default":null,"doc":"Someone who is not a recipient."}]}},{"name":"subject","type":"string"},{"name":"text","type":"string"},{"name":"html","type":["null","string"],"default":null},{"name":"channels","type":{"type":"array","items":{"type":"enum","name":"Channel","symbols":["inbox","email","push","sms"]}}},{"name":"only","type":{"type":"map","values":"string"},"default":{},"doc":"By channel, the tag that a recipient needs for it."},{"name":"sendAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"expiresAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"urgent","type":"boolean","default":false,"doc":"Does not wait for quiet hours to end."},{"name":"broadcast","type":["null","boolean"],"default":null,"doc":"Whether people can unsubscribe from it. By default, when it goes to a tag or to all."},{"name":"literal","type":"boolean","default":false,"doc":"Its texts are not templates."},{"name":"replyTo","type":["null","string"],"default":null},{"name":"about","type":["null","string"],"default":null,"doc":"The dealer or truck that it concerns."},{"name":"round","type":"int","default":0,"doc":"Above 0, it goes again to those who were missed."}]}',
+    '{"type":"record","name":"Message","namespace":"milepost","doc":"One message to an audience, by one or more channels.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"to","type":{"type":"record","name":"Audience","doc":"Exactly one of its fields is given.","fields":[{"name":"ids","type":["null",{"type":"array","items":"string"}],"default":null},{"name":"tag","type":["null","string"],"default":null},{"name":"all","type":"boolean","default":false},{"name":"email","type":["null","string"],"default":null,"doc":"Someone who is not a recipient."}]}},{"name":"subject","type":"string"},{"name":"text","type":"string"},{"name":"html","type":["null","string"],"default":null},{"name":"channels","type":{"type":"array","items":{"type":"enum","name":"Channel","symbols":["inbox","email","push","sms"]}}},{"name":"only","type":{"type":"map","values":"string"},"default":{},"doc":"By channel, the tag that a recipient needs for it."},{"name":"sendAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"expiresAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null},{"name":"urgent","type":"boolean","default":false,"doc":"Does not wait for quiet hours to end."},{"name":"broadcast","type":["null","boolean"],"default":null,"doc":"Whether people can unsubscribe from it. By default, when it goes to a tag or to all."},{"name":"literal","type":"boolean","default":false,"doc":"Its texts are not templates."},{"name":"unlisted","type":"boolean","default":false,"doc":"It is left out of the list of messages, and read by its id."},{"name":"replyTo","type":["null","string"],"default":null},{"name":"about","type":["null","string"],"default":null,"doc":"The dealer or truck that it concerns."},{"name":"round","type":"int","default":0,"doc":"Above 0, it goes again to those who were missed."}]}',
   ReceivedLead:
-    '{"type":"record","name":"ReceivedLead","namespace":"milepost","doc":"A lead as it came in, from a source or a trusted producer. A body that did not fit its source\'s mapping has no dealer, and is mapped again when it is read.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"source","type":["null","string"],"default":null,"doc":"The lead source\'s id; none for a trusted producer."},{"name":"raw","type":["null","string"],"default":null,"doc":"The body as it was signed."},{"name":"externalId","type":["null","string"],"default":null,"doc":"The sender\'s own id. Default: the event\'s id."},{"name":"dealer","type":["null","string"],"default":null},{"name":"ad","type":["null","string"],"default":null},{"name":"name","type":["null","string"],"default":null},{"name":"email","type":["null","string"],"default":null},{"name":"phone","type":["null","string"],"default":null},{"name":"text","type":["null","string"],"default":null}]}',
+    '{"type":"record","name":"ReceivedLead","namespace":"milepost","doc":"A lead as it came in, from a source or a trusted producer. A body that did not fit its source\'s mapping has no dealer, and is mapped again when it is read.","fields":[{"name":"id","type":"string"},{"name":"tenant","type":"string"},{"name":"source","type":["null","string"],"default":null,"doc":"The lead source\'s id; none for a trusted producer."},{"name":"raw","type":["null","string"],"default":null,"doc":"The body as it was signed."},{"name":"externalId","type":["null","string"],"default":null,"doc":"The sender\'s own id. Default: the event\'s id."},{"name":"dealer","type":["null","string"],"default":null},{"name":"ad","type":["null","string"],"default":null},{"name":"name","type":["null","string"],"default":null},{"name":"email","type":["null","string"],"default":null},{"name":"phone","type":["null","string"],"default":null},{"name":"text","type":["null","string"],"default":null},{"name":"receivedAt","type":["null",{"type":"long","logicalType":"timestamp-millis"}],"default":null,"doc":"When a trusted producer got it. Default: when it arrives."}]}',
   Webhook:
     '{"type":"record","name":"Webhook","namespace":"milepost","doc":"One event for one partner.","fields":[{"name":"id","type":"string","doc":"Sent as webhook-id; the same for every try."},{"name":"tenant","type":"string"},{"name":"partner","type":"string"},{"name":"type","type":"string","doc":"Such as `lead`."},{"name":"about","type":"string","doc":"The dealer or truck that it concerns."},{"name":"subject","type":"string","doc":"The id of the lead or fleet event."},{"name":"payload","type":"string","doc":"The request\'s body, as JSON."},{"name":"round","type":"int","default":0,"doc":"Above 0, someone asked to send it again."}]}',
 };

@@ -10,6 +10,8 @@ export interface Notice {
   replyTo?: string | null;
   /** The dealer or truck that it concerns. */
   about?: string;
+  /** For those that come in such numbers that they would bury the tenant's own messages. */
+  unlisted?: boolean;
 }
 
 /** An email from Milepost itself, as an event for `messages`. Users' text in it is never read as a template. */

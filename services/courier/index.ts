@@ -74,7 +74,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
       await Promise.all([
         recipients.prepare(),
         outside.prepare(),
-        messagesOf(db).createIndex({ tenant: 1, createdAt: -1, _id: -1 }),
+        messagesOf(db).createIndex({ tenant: 1, 'message.unlisted': 1, createdAt: -1, _id: -1 }),
         createCompressed(db, outcomesOf(db).collectionName),
         createClustered(db, inboxOf(db).collectionName),
       ]);

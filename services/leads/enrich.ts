@@ -10,7 +10,7 @@ import {
 import { findById } from '../base/find-by-id.ts';
 import type { FindTenant, Platform } from '../base/job.ts';
 import { unknownTenant } from '../base/known-tenants.ts';
-import { checkFields, leadId } from './lead.ts';
+import { checkFields, leadId, timeOfReceipt } from './lead.ts';
 import type { AdFinder } from './find-ad.ts';
 import { lateMapper } from './sources/late-mapping.ts';
 import type { Sources } from './sources/store.ts';
@@ -60,7 +60,8 @@ export function enrichStage(
     concurrency: 4096,
     async handle(event, context) {
       const { tenant, source, raw } = event;
-      const { receivedAt } = context.received;
+      const arrivedAt = context.received.receivedAt;
+      const receivedAt = timeOfReceipt(event.receivedAt, arrivedAt);
       if (!(await findTenant(tenant))) throw unknownTenant(tenant);
       const fields =
         source !== null && event.dealer === null
@@ -75,7 +76,7 @@ export function enrichStage(
         // A stored lead has its ad for good, so a replay spends none of the marketplace's rate.
         if (marketplace && !marketplace.known(fields.ad) && (await findStored(id))) return;
         ({ enrichment, adDetails } = await ads.find(tenant, fields.ad));
-        const leftMs = receivedAt + (marketplace?.api.account.patienceSeconds ?? 0) * 1000 - Date.now();
+        const leftMs = arrivedAt + (marketplace?.api.account.patienceSeconds ?? 0) * 1000 - Date.now();
         if (enrichment === 'pending' && leftMs > 0) return putOff(id, leftMs, context);
       }
       const enrichedAt = enrichment === 'pending' ? null : Date.now();

@@ -53,7 +53,8 @@ export function createLeads(platform: Platform, { findTenant, address, ...onward
         indexLeads(db),
       ]);
     },
-    serve: () => sources.preload(),
+    serve: () => sources.watch(),
+    close: () => sources.close(),
   };
   const { findDealer, dealersWithEmail } = dealers;
   return { ...jobOf('leads', [leads, dealers, stats]), findDealer, dealersWithEmail };

@@ -2,6 +2,7 @@ import { type AdDetails, InvalidEventError, type Lead, type ReceivedLead } from 
 import { derivedId } from '../base/ids.ts';
 
 export const MAX_LEAD_BYTES = 100_000;
+const OLDEST_MS = 5 * 365 * 86_400_000;
 const LONGEST_IDS = { externalId: 200, dealer: 128, ad: 128 };
 
 /** What a lead says, whichever way it came. */
@@ -17,7 +18,7 @@ export const leadId = (tenant: string, source: string | null, externalId: string
   derivedId('lead', tenant, source ?? '', externalId);
 
 /** Only the ids are checked: a buyer who mistyped an address is still a lead. */
-export function checkFields(given: Partial<ReceivedLead>): LeadFields {
+export function checkFields(given: Partial<Pick<ReceivedLead, keyof LeadFields>>): LeadFields {
   const { externalId, dealer, ad, name = null, email = null, phone = null, text = null } = given;
   if (!externalId || !dealer) throw new InvalidEventError(`the lead has no ${externalId ? 'dealer' : 'id'}`);
   for (const field of ['externalId', 'dealer', 'ad'] as const) {
@@ -26,6 +27,13 @@ export function checkFields(given: Partial<ReceivedLead>): LeadFields {
       throw new InvalidEventError(`${field}: must be text of up to ${LONGEST_IDS[field]} characters`);
   }
   return { externalId, dealer, ad: ad || null, name, email, phone, text };
+}
+
+/** A producer may have held a lead for a while, but cannot have got it after it arrived. */
+export function timeOfReceipt(given: number | null | undefined, arrivedAt: number): number {
+  const at = Math.min(arrivedAt, given ?? arrivedAt);
+  if (at >= arrivedAt - OLDEST_MS) return at;
+  throw new InvalidEventError('receivedAt: must be a time in the last five years, in milliseconds');
 }
 
 /** A lead as the API and partners show it. */

@@ -32,6 +32,7 @@ export function leadNotice(lead: Lead, to: string): MessageInput {
     about: lead.dealer,
     email: to,
     replyTo,
+    unlisted: true,
     subject: oneLine(`New lead${name ? ` from ${name}` : ''}${car ? ` for ${car}` : ''}`),
     text: [opening, details, lead.text].filter(Boolean).join('\n\n'),
   });

@@ -1,8 +1,11 @@
 import { createHmac } from 'node:crypto';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { apiOf } from './instance.js';
 
 export const SECRET = 'a secret for tests';
+
+/** `expect.poll` works neither in hooks nor in concurrent tests. */
+export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 
 export const sign = (raw, secret = SECRET) => createHmac('sha256', secret).update(raw).digest('hex');
 
@@ -17,14 +20,16 @@ export async function leadsTenant(instance, sourceFields) {
   }
   const source = await create('/v1/lead-sources', { name: 'market', secret: SECRET, ...sourceFields });
 
-  function post(lead, headers) {
+  function post(lead, headers, { url } = source) {
     const raw = typeof lead === 'string' || Buffer.isBuffer(lead) ? lead : JSON.stringify(lead);
-    return apiOf(source.url).post('', raw, headers ?? { 'x-signature': sign(raw) });
+    return apiOf(url).post('', raw, headers ?? { 'x-signature': sign(raw) });
   }
-  async function read(id) {
-    await expect.poll(async () => (await api.get(`/v1/leads/${id}`)).status).toBe(200);
-    return (await api.get(`/v1/leads/${id}`)).body;
-  }
+  const read = (id) =>
+    until(async () => {
+      const { status, body } = await api.get(`/v1/leads/${id}`);
+      expect(status).toBe(200);
+      return body;
+    });
   return {
     ...tenant,
     source,

@@ -57,6 +57,7 @@ const messageEvent = z.object({
   expiresAt: moment,
   about: orNull(z.string().max(400)),
   round: z.int().min(0).default(0),
+  unlisted: z.boolean().default(false),
 });
 
 /** The same rules wherever a message comes in: by HTTP, from the SDK, or straight from the topic. */

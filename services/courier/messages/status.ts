@@ -92,7 +92,7 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
       query: z.object(paging),
       answer: pageOf(summaryShape),
       handle: ({ tenant, query }) =>
-        newestFirst(messagesOf(db), { tenant }, 'createdAt', query, summaryOf, {
+        newestFirst(messagesOf(db), { tenant, 'message.unlisted': false }, 'createdAt', query, summaryOf, {
           ...WITHOUT_AUDIENCE,
           'message.text': 0,
           'message.html': 0,

@@ -22,8 +22,8 @@ export interface MarketplaceStandIn extends ProviderServer {
   accessTokens: Set<string>;
   refreshTokens: Set<string>;
   asked: { tokens: number; ads: number; statistics: number };
-  /** A test may set `status` to fail some requests for ads; it gets each one's number. */
-  trouble: { status?: (request: number) => number | undefined };
+  /** A test may set `status` to fail some requests for ads; it gets each one's number and ad. */
+  trouble: { status?: (request: number, itemId: string) => number | undefined };
 }
 
 const MAX_PAGE = 500;
@@ -76,7 +76,7 @@ export async function startMarketplace(): Promise<MarketplaceStandIn> {
 
   function ad(itemId: string): Reply {
     asked.ads++;
-    const status = trouble.status?.(asked.ads);
+    const status = trouble.status?.(asked.ads, itemId);
     if (status) return new Reply(status, '', status === 429 ? { 'retry-after': '1' } : {});
     const listed = ads.get(itemId);
     return listed ? Reply.json(200, advertisement(itemId, listed)) : new Reply(404);

@@ -30,21 +30,24 @@ export class AdCache {
     return id === '.' || id === '..' ? 'missing' : this.#known.get(id);
   }
 
-  async find(id: string): Promise<AdAnswer> {
+  async find(id: string, suspect = false): Promise<AdAnswer> {
     const answer = this.known(id) ?? this.#asking.get(id);
     if (answer) return answer;
     const room = Math.min(MAX_QUEUE, this.api.account.requestsPerSecond * QUEUE_SECONDS);
     if (this.#asking.size >= room) return 'unavailable';
 
-    const asked = this.#ask(id).finally(() => this.#asking.delete(id));
+    const asked = this.#ask(id, suspect).finally(() => this.#asking.delete(id));
     const inTime = endsWithin(PATIENCE_MS, asked).then((ended) => (ended ? asked : 'unavailable'));
     this.#asking.set(id, inTime);
     return inTime;
   }
 
-  async #ask(id: string): Promise<AdAnswer> {
+  async #ask(id: string, suspect: boolean): Promise<AdAnswer> {
     try {
-      const json = await this.api.get(`/v2/advertisements/${encodeURIComponent(id)}`, undefined, NO_SUCH_AD);
+      const json = await this.api.get(`/v2/advertisements/${encodeURIComponent(id)}`, {
+        absent: NO_SUCH_AD,
+        suspect,
+      });
       const answer = json === undefined ? 'missing' : readAd(json, this.api.account.mapping);
       this.#known.set(id, answer, { ttl: answer === 'missing' ? MISSING_MS : FOUND_MS });
       return answer;

@@ -11,6 +11,14 @@ import { Tokens } from './tokens.ts';
 const MAX_ANSWER_BYTES = 2_000_000;
 const NOTE_FAILURE_EVERY_MS = 10_000;
 
+interface Wishes {
+  signal?: AbortSignal;
+  /** Statuses that give undefined. */
+  absent?: number[];
+  /** It has failed before and may always fail, so it neither opens the breaker nor takes the probe's place. */
+  suspect?: boolean;
+}
+
 /** One account's requests: authorised, within its rate, and held back while the API fails or asks for rest. */
 export class MarketplaceApi {
   readonly account: Account;
@@ -29,10 +37,9 @@ export class MarketplaceApi {
     this.#turn = rateLimit(platform.db, `marketplace/${account._id}`, account.requestsPerSecond);
   }
 
-  /** Undefined if the status is one of `absent`. */
-  async get(path: string, signal?: AbortSignal, absent = [404, 410]): Promise<unknown> {
+  async get(path: string, { signal, absent = [404, 410], suspect = false }: Wishes): Promise<unknown> {
     holdBack(this.#restUntil - Date.now());
-    holdBack(this.#breakers.waitMs(this.account._id));
+    if (!suspect) holdBack(this.#breakers.waitMs(this.account._id));
     await this.#turn(signal);
     holdBack(this.#restUntil - Date.now());
     try {
@@ -46,7 +53,7 @@ export class MarketplaceApi {
       this.#breakers.succeeded(this.account._id);
       return json;
     } catch (error) {
-      if (!signal?.aborted && !isMongoOutage(error)) await this.#failed(error);
+      if (!signal?.aborted && !isMongoOutage(error)) await this.#failed(error, suspect);
       throw error;
     }
   }
@@ -61,11 +68,11 @@ export class MarketplaceApi {
     });
   }
 
-  async #failed(error: unknown): Promise<void> {
+  async #failed(error: unknown, suspect: boolean): Promise<void> {
     const { _id, version } = this.account;
     if (error instanceof RetryAfterError)
       this.#restUntil = Math.max(this.#restUntil, Date.now() + error.afterMs);
-    else this.#breakers.failed(_id);
+    else if (!suspect) this.#breakers.failed(_id);
 
     if (Date.now() - this.#notedAt < NOTE_FAILURE_EVERY_MS) return;
     this.#notedAt = Date.now();

@@ -36,7 +36,7 @@ export function createMarketplaces(platform: Platform): Marketplaces {
     async get(tenant, path, signal) {
       const ads = await adsOf(tenant);
       if (!ads) throw new NotFoundError('The tenant has no marketplace.');
-      return ads.api.get(path, signal);
+      return ads.api.get(path, { signal });
     },
   };
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { InvalidEventError, type ReceivedLeadInput, topics } from '../../../sdk/index.ts';
 import { found, HttpError } from '../../base/http/problem.ts';
@@ -5,7 +6,7 @@ import { route, type Route } from '../../base/http/route.ts';
 import { idParams } from '../../base/http/shapes.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { Entrance, Platform } from '../../base/job.ts';
-import { checkFields, leadId, MAX_LEAD_BYTES } from '../lead.ts';
+import { checkFields, leadId, MAX_LEAD_BYTES, timeOfReceipt } from '../lead.ts';
 import { mapLead } from './mapping.ts';
 import { isSigned, SIGNATURE_HEADERS } from './signature.ts';
 import type { Source, Sources } from './store.ts';
@@ -20,7 +21,10 @@ export function intakeRoute({ producer }: Platform, sources: Sources): Route {
     unchecked: 'bytes',
     maxBodyBytes: MAX_LEAD_BYTES,
     status: 202,
-    answer: z.object({ id: z.string().optional(), unmapped: z.string().optional() }),
+    answer: z.object({
+      id: z.string().optional(),
+      unmapped: z.string().optional().describe('Why it has no id, and becomes a dead letter.'),
+    }),
     async handle({ params: { id }, body, incoming: { headers }, traceparent }) {
       const known = await sources.find(id);
       const source = found(known?.removedAt ? undefined : known, 'such lead source');
@@ -34,7 +38,9 @@ export function intakeRoute({ producer }: Platform, sources: Sources): Route {
 
       // Only Standard Webhooks signs an id beside the body.
       const deliveryId = form === 'standard-webhooks' ? String(headers['webhook-id']) : null;
-      const { event, unmapped } = receive(id, source, bytes.toString(), deliveryId);
+      // Latin-1 keeps every byte, where UTF-8 would replace those that do not fit.
+      const raw = bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
+      const { event, unmapped } = receive(id, source, raw, deliveryId);
       await producer.send(topics.leadsReceived, event, { traceparent });
       return unmapped ? { unmapped } : { id: event.id };
     },
@@ -65,6 +71,7 @@ export const leadEntrance: Entrance<ReceivedLeadInput> = {
     if (event.source != null) throw new InvalidEventError("source: post a source's leads to its own URL");
     if (Buffer.byteLength(JSON.stringify(event)) > MAX_LEAD_BYTES)
       throw new InvalidEventError(`the lead is over ${MAX_LEAD_BYTES} bytes`);
+    timeOfReceipt(event.receivedAt, Date.now());
     return { ...event, ...checkFields({ ...event, externalId: event.externalId ?? event.id }) };
   },
 };

@@ -7,19 +7,13 @@ import { idParams, pageOf, paging, text } from '../../base/http/shapes.ts';
 import { newId } from '../../base/ids.ts';
 import type { Platform } from '../../base/job.ts';
 import { newestFirst } from '../../base/newest-first.ts';
-import { pathsShape } from '../paths.ts';
-import { FIELDS, fullMapping } from './mapping.ts';
+import { fullMapping } from './mapping.ts';
+import { mapping, secret, shown, shownWithSecret } from './shapes.ts';
 import { type Form, FORMS } from './signature.ts';
 import type { Sources, StoredSource } from './store.ts';
 
 const KEPT_SECRETS = 4;
 const live = { removedAt: { $exists: false } };
-
-const mapping = z
-  .partialRecord(z.enum(FIELDS), pathsShape)
-  .describe("Where each field is in the source's body.");
-const secret = text(500).optional().describe('Without it, one is made and shown once.');
-const shown = z.looseObject({ id: z.string(), url: z.string(), name: z.string(), form: z.enum(FORMS) });
 
 export function sourceRoutes({ publicUrl, secrets }: Platform, sources: Sources): Route[] {
   const { collection } = sources;
@@ -64,7 +58,7 @@ export function sourceRoutes({ publicUrl, secrets }: Platform, sources: Sources)
         mapping: mapping.default({}),
       }),
       status: 201,
-      answer: shown,
+      answer: shownWithSecret,
       idempotent: 'stored',
       async handle({ tenant, body }) {
         const { sealed, made } = sealSecret(body.form, body.secret);
@@ -115,7 +109,7 @@ export function sourceRoutes({ publicUrl, secrets }: Platform, sources: Sources)
       path: '/v1/lead-sources/{id}/rotate',
       summary: "Change a source's secret; the old one still counts during the overlap",
       body: z.strictObject({ secret, overlapSeconds: z.int().min(0).max(2_592_000).default(86_400) }),
-      answer: shown,
+      answer: shownWithSecret,
       idempotent: 'stored',
       async handle({ tenant, params: { id }, body }) {
         const { sealed, made } = sealSecret((await read(tenant, id)).form, body.secret);

@@ -25,10 +25,14 @@ export interface Source extends Pick<StoredSource, 'tenant' | 'form' | 'removedA
   keys: { key: Buffer; until: number }[];
 }
 
+const RELOAD_MS = 5000;
+
 export class Sources {
   readonly collection: Collection<StoredSource>;
   readonly #secrets: Secrets;
   readonly #byId = new Lookup<Source>((id) => this.read(id));
+  #timer?: NodeJS.Timeout;
+  #changes = 0;
 
   constructor({ db, secrets }: Platform) {
     this.collection = db.collection('leadSources');
@@ -47,13 +51,28 @@ export class Sources {
   }
 
   remember(stored: StoredSource): void {
+    this.#changes++;
     this.#byId.forget(stored._id);
     this.#byId.remember(stored._id, this.#open(stored));
   }
 
-  /** So that a source whose first lead comes during an outage of MongoDB is known all the same. */
-  async preload(): Promise<void> {
-    for await (const stored of this.collection.find({ removedAt: { $exists: false } })) this.remember(stored);
+  /** Keeps every source in memory, so that one that this process has not served is known during an outage too. */
+  async watch(): Promise<void> {
+    await this.#loadAll();
+    // While MongoDB is away, what is known stands.
+    this.#timer = setInterval(() => void this.#loadAll().catch(() => {}), RELOAD_MS).unref();
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  async #loadAll(): Promise<void> {
+    const changes = this.#changes;
+    for await (const stored of this.collection.find()) {
+      // What was read before a change must not be remembered after it.
+      if (changes === this.#changes) this.#byId.remember(stored._id, this.#open(stored));
+    }
   }
 
   #open({ tenant, form, mapping, secret, earlier, removedAt }: StoredSource): Source {

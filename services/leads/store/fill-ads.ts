@@ -5,6 +5,7 @@ import type { AdFinder } from '../find-ad.ts';
 import { leadsOf } from './documents.ts';
 
 const LEADS_AT_ONCE = 1000;
+const LONGEST_RUN_MS = 10_000;
 const pending = { enrichment: 'pending' } as const;
 
 /** Gives their ads to the leads that went on without, once the marketplace answers again. */
@@ -26,7 +27,9 @@ export function fillAdsTask(db: Db, ads: AdFinder): Task {
     const ids = [...new Set(rows.map(({ ad }) => ad))].slice(0, Math.ceil(perSecond));
     reached.set(tenant, ids.at(-1) ?? '');
 
-    const answers = await Promise.all(ids.map(async (ad) => ({ ad, answer: await ads.find(tenant, ad) })));
+    const answers = await Promise.all(
+      ids.map(async (ad) => ({ ad, answer: await ads.find(tenant, ad, true) })),
+    );
     const writes = answers
       .filter(({ answer }) => answer.enrichment !== 'pending')
       .map(({ ad, answer }) => ({
@@ -44,10 +47,13 @@ export function fillAdsTask(db: Db, ads: AdFinder): Task {
     groups: [ENRICH],
     everyMs: 2000,
     async run(signal) {
-      for (let going = true; going && !signal.aborted;) {
-        const tenants = await leads.distinct('tenant', pending);
-        going = (await Promise.all(tenants.map(fillSome))).includes(true);
-      }
+      const until = Date.now() + LONGEST_RUN_MS;
+      // Each tenant at its own pace; one that gets nowhere rests until the next run.
+      await Promise.all(
+        (await leads.distinct('tenant', pending)).map(async (tenant) => {
+          while (!signal.aborted && Date.now() < until && (await fillSome(tenant)));
+        }),
+      );
     },
   };
 }

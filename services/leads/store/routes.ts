@@ -11,15 +11,9 @@ import { type Onward, trailOf, trailShape } from '../trail.ts';
 import { leadsOf, STATUSES, type StoredLead, toLead } from './documents.ts';
 import { leadsCsv } from './export.ts';
 import { searchFilter, searchShape, visibleTo } from './search.ts';
+import { leadShape } from './shape.ts';
 
 const reading = { method: 'GET', access: 'read', forDealers: true } as const;
-const leadShape = z.looseObject({
-  id: z.string(),
-  externalId: z.string(),
-  dealer: z.string(),
-  receivedAt: z.string(),
-  status: z.enum(STATUSES),
-});
 
 const show = (stored: StoredLead): object => ({ ...showLead(toLead(stored)), status: stored.status });
 
@@ -38,7 +32,7 @@ export function leadRoutes(db: Db, sources: Sources, onward: Onward): Route[] {
       path: '/v1/leads',
       summary: 'List or search the leads, newest first',
       query: searchShape.extend(paging),
-      answer: pageOf(leadShape),
+      answer: pageOf(leadShape.omit({ raw: true })),
       handle: async (request) =>
         newestFirst(leads, await searchFilter(sources, request), 'receivedAt', request.query, show, {
           raw: 0,
