@@ -8,6 +8,7 @@ import { addGroupCommands } from './commands/groups.ts';
 import { addInstanceCommands } from './commands/instance.ts';
 import { addRecipientCommands } from './commands/recipients.ts';
 import { addDealerCommands } from './commands/dealers.ts';
+import { addLeadCommands } from './commands/leads.ts';
 import { addMessageCommands } from './commands/messages.ts';
 import { addTailCommand } from './commands/tail.ts';
 import { addUserCommands } from './commands/users.ts';
@@ -35,6 +36,7 @@ for (const add of [
   addFleetCommands,
   addBackendCommands,
   addRecipientCommands,
+  addLeadCommands,
   addDealerCommands,
   addMessageCommands,
   addGroupCommands,
