@@ -42,6 +42,8 @@ In another terminal, in this folder, try:
   npx milepost status
   npx milepost export --tenant demo --truck truck-01 --format csv
   npx milepost messages list --tenant demo
+  npx milepost leads list --tenant demo
+  npx milepost dealers stats dealer-01 --tenant demo
   npx milepost tail locations --last 1 --follow
   npx milepost groups reset history --to-earliest --execute
   curl -H "Authorization: Bearer ${key}" "${url}/v1/trucks?limit=3"

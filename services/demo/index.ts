@@ -1,6 +1,7 @@
 import { alertsScene } from './alerts.ts';
 import { backendScene } from './backend.ts';
 import { broadcastScene } from './broadcast.ts';
+import { leadsScene } from './leads.ts';
 import type { Scene } from './scene.ts';
 import { startTraffic } from './traffic.ts';
 
@@ -8,7 +9,13 @@ const fleetScene = (): Scene => ({
   play: async (tenant) => ({ news: 'A simulated fleet is driving.', ...(await startTraffic(tenant)) }),
 });
 
-const SCENES: (() => Scene | Promise<Scene>)[] = [fleetScene, backendScene, broadcastScene, alertsScene];
+const SCENES: (() => Scene | Promise<Scene>)[] = [
+  fleetScene,
+  backendScene,
+  broadcastScene,
+  alertsScene,
+  leadsScene,
+];
 
 /** Starts every scene's stand-ins, and gives all of them as one scene. */
 export async function setUpDemo(): Promise<Required<Scene>> {

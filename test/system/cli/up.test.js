@@ -44,17 +44,30 @@ test('beside another instance, up keeps its data and stops all that it started',
   await expectCleanStop(second, 'SIGTERM');
 }, 300_000);
 
-test('the demo drives a fleet and sends a broadcast', async () => {
+test('the demo drives a fleet, sends a broadcast and takes leads', async () => {
   const { admin, up } = await start({ dataDir: testFolder(), args: ['--demo'] });
   const [{ id }] = await admin.all('/v1/tenants');
   await expect.poll(() => admin.all(`/v1/trucks?tenant=${id}`)).not.toEqual([]);
   expect(up.output.stdout).toContain('milepost export');
   const [, mailUrl] = /Read their mail at (\S+)/.exec(up.output.stdout);
-  await expect.poll(async () => (await fetch(mailUrl)).text()).toContain('40 of 40');
+  await expect.poll(async () => (await fetch(mailUrl)).text()).toContain('driver-40@demo.example');
   const [message] = await admin.all(`/v1/messages?tenant=${id}`);
   await expect
     .poll(async () => (await admin.get(`/v1/messages/${message.id}?tenant=${id}`)).body.channels)
     .toMatchObject({ inbox: { sent: 40 }, push: { sent: 40 }, sms: { sent: 5 } });
+
+  const overview = () => admin.all(`/v1/dealers/dealer-01/stats?tenant=${id}`);
+  await expect
+    .poll(async () =>
+      (await overview()).filter(({ views, benchmark }) => views > 0 && benchmark?.leadsPerDay > 0),
+    )
+    .toHaveLength(8);
+  const newest = async () => (await admin.get(`/v1/leads?tenant=${id}&limit=1`)).body.items[0];
+  await expect.poll(newest).toMatchObject({ source: expect.any(String), enrichment: 'found' });
+  const trail = `/v1/leads/${(await newest()).id}/trail?tenant=${id}`;
+  await expect
+    .poll(async () => (await admin.get(trail)).body.partners)
+    .toMatchObject([{ state: 'sent' }, { state: 'sent' }]);
 });
 
 test.each([
