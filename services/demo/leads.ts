@@ -43,7 +43,11 @@ export async function leadsScene(): Promise<Scene> {
   const [marketplace, steady, flaky] = await Promise.all([
     startMarketplace(),
     startProviderServer(() => new Reply(204)),
-    startProviderServer(() => new Reply(++asked % FLAKY_FAILS_ONE_IN ? 204 : 503)),
+    // It takes the past's leads, which have no source, or their retries would flood the log at the start.
+    startProviderServer((_request, body) => {
+      const { source } = JSON.parse(body.toString()) as { source?: string | null };
+      return new Reply(source && ++asked % FLAKY_FAILS_ONE_IN === 2 ? 503 : 204);
+    }),
   ]);
   const standIns = [marketplace, steady, flaky];
 
