@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { seeded } from './measure.js';
 
 export const SLOT_MS = 300_000;
@@ -32,4 +33,13 @@ export async function sendDrives(producer, topic, tenant, rounds) {
       round.map(({ truck, slot, ...fix }) => ({ tenant, truck, fixes: [fix] })),
     );
   }
+}
+
+/** Waits for one group of `locations`, where the others do not run. Nothing may be left waiting or dead. */
+export async function untilRead(client, group) {
+  const flow = { groups: [{ name: group, topics: ['locations'] }], depth: 1 };
+  const { waiting, deadLetters } = await (
+    await client.admin()
+  ).untilSettled(flow, AbortSignal.timeout(900_000));
+  assert.equal(waiting + deadLetters, 0);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { MongoClient } from 'mongodb';
 import { connect, topics } from 'milepost';
 import { startInstance } from '../support/instance.js';
-import { drives, sendDrives } from './drives.js';
+import { drives, sendDrives, untilRead } from './drives.js';
 import { median, note, ratio, secondsOf, until, watchMemory } from './measure.js';
 import { startConnect } from './peers/kafka-connect.js';
 import { createTopic, kafkaAccess, kafkajsProducer } from './peers/kafkajs.js';
@@ -45,7 +45,7 @@ async function measureMilepost(instance, db, defer) {
     await sendDrives(producer, topics.locations, tenant.id, drives({ trucks: TRUCKS, slots }));
     const seconds = await secondsOf(async () => {
       await instance.admin.post('/v1/ops/groups/history/resume');
-      await instance.settled(900);
+      await untilRead(client, 'history');
     });
     stored += TRUCKS * slots;
     assert.equal(await countPoints(db), stored);

@@ -6,7 +6,7 @@ import { MongoClient } from 'mongodb';
 import { Writer } from '../../sdk/kafka/writer.ts';
 import { pointOf, truckOfBucket } from '../../services/fleet/history/documents.ts';
 import { startInstance } from '../support/instance.js';
-import { drives, SLOT_MS } from './drives.js';
+import { drives, SLOT_MS, untilRead } from './drives.js';
 import { note, ratio, until } from './measure.js';
 import { oplogEnd, writesSince } from './oplog.js';
 import { startConnect } from './peers/kafka-connect.js';
@@ -92,7 +92,7 @@ async function milepostSide(instance, mongo, defer) {
           fixes.map(({ truck, slot, ...fix }) => ({ truck, fixes: [fix] })),
         )
         .then(() => {}),
-    stored: () => instance.settled(900),
+    stored: () => untilRead(client, 'history'),
     pointsOf: (id, { _id, ...slots }) =>
       Object.values(slots).map((stored) => ({
         truck: truckOfBucket(id),
