@@ -1,7 +1,6 @@
 import type { Binary, Collection, Db } from 'mongodb';
 import type { Point } from '../../../schemas/locations.ts';
 import { readSlot } from './slot.ts';
-import { BUCKET_SLOTS } from './window.ts';
 
 /** 48 slots of one truck, each under its number within the bucket. */
 export interface Bucket {
@@ -32,12 +31,3 @@ export const truckOfBucket = (id: string): string =>
   JSON.parse(id.slice(id.indexOf('/') + 1, -BUCKET_DIGITS)) as string;
 
 export const pointOf = ({ buffer }: Binary): Point => readSlot(buffer as Buffer);
-
-/** Adds a bucket's points, oldest first. */
-export function collectPoints(bucket: Bucket, points: Point[]): Point[] {
-  for (let slot = 0; slot < BUCKET_SLOTS; slot++) {
-    const stored = bucket[slot];
-    if (stored) points.push(pointOf(stored));
-  }
-  return points;
-}
