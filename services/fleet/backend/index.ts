@@ -1,5 +1,5 @@
 import type { JobPart } from '../../base/job.ts';
-import { createClustered } from '../../base/mongo.ts';
+import { createCompressed } from '../../base/mongo.ts';
 import type { Fleet } from '../fleet.ts';
 import { backendsOf } from './backends.ts';
 import { copiesOf } from './copies.ts';
@@ -17,7 +17,8 @@ export function createBackendSync(fleet: Fleet): JobPart {
     stages: [backendStage(db, fleet.window)],
     tasks: [task],
     async prepare() {
-      await createClustered(db, copiesOf(db).collectionName);
+      // Not clustered: there, a look-up of several ids scans all that lies between them.
+      await createCompressed(db, copiesOf(db).collectionName);
       await Promise.all([
         copiesOf(db).createIndex(
           { tenant: 1, since: 1, _id: 1, count: 1 },

@@ -7,6 +7,7 @@ import {
   measureBacklog,
   nextBatch,
 } from '../../../services/fleet/backend/batches.ts';
+import { copiesOf } from '../../../services/fleet/backend/copies.ts';
 import { recordReports } from '../../../services/fleet/backend/record.ts';
 import { attach, uniqueName } from '../../support/instance.js';
 import { asLines, modelWindows } from '../../support/window-model.js';
@@ -51,3 +52,12 @@ test.each([
     await fc.assert(property, { seed: 7, numRuns: 10, endOnFailure: true });
   },
 );
+
+test('a look-up of two buckets reads no others', async () => {
+  const tenant = uniqueName('scan');
+  const fixes = ['a', 'b', 'c'].map((truck) => ({ truck, at: 1.7e12, lat: 1, lon: 2 }));
+  await recordReports(db, { slotSeconds: 300, slots: 1440 }, reportsOf(tenant, fixes));
+  const [first, , last] = await copiesOf(db).distinct('_id', { tenant });
+  const lookUp = copiesOf(db).find({ _id: { $in: [first, last] } });
+  expect((await lookUp.explain('executionStats')).executionStats.totalDocsExamined).toBe(2);
+});
