@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Collection, Db, Filter } from 'mongodb';
 import type { Client, Envelope, Received } from '../../sdk/index.ts';
 import { merged } from './merged.ts';
+import { insertNew } from './mongo.ts';
 import type { Task } from './tasks.ts';
 
 export interface Parked {
@@ -35,10 +36,11 @@ export class Parking {
   readonly #client: Client;
 
   readonly #store = merged(async (batch: Parked[]) => {
-    const writes = batch.map(({ _id, ...replacement }) => ({
+    const again = await insertNew(this.#parked, batch);
+    const writes = again.map(({ _id, ...replacement }) => ({
       replaceOne: { filter: { _id }, replacement, upsert: true },
     }));
-    await this.#parked.bulkWrite(writes, { ordered: false });
+    if (writes.length > 0) await this.#parked.bulkWrite(writes, { ordered: false });
   });
 
   constructor(db: Db, client: Client) {

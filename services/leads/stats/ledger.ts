@@ -29,8 +29,10 @@ interface Ledger {
 type Sums = Pick<Cell, 'online' | 'views' | 'leads'>;
 
 const SUMS = ['online', 'views', 'leads'] as const;
-// With ten years of days each, these still fit one document.
-const ADS_PER_ENTRY = 200;
+// An entry writes each of its cells once, and ads share their cells.
+const ADS_PER_ENTRY = 2000;
+// At three bytes a character, this still fits one document.
+const LONGEST_ENTRY = 5_000_000;
 
 const ledgersOf = (db: Db): Collection<Ledger> => db.collection('ad_ledgers');
 const zeros = (): number[] => new Array<number>(CELL_DAYS).fill(0);
@@ -41,19 +43,21 @@ export async function postAds(db: Db, tenant: string, keys: string[]): Promise<v
     const ledger = await ledgersOf(db).findOne({ _id: tenant });
     if (!ledger) await insertNew(ledgersOf(db), [{ _id: tenant, entry: 0 }]);
     else if (ledger.open) await finish(db, ledger, JSON.parse(ledger.open) as Change[]);
-    else if (await enter(db, ledger, keys.slice(start, start + ADS_PER_ENTRY))) start += ADS_PER_ENTRY;
+    else start += await enter(db, ledger, keys.slice(start, start + ADS_PER_ENTRY));
   }
 }
 
-/** False if another writer came first. */
-async function enter(db: Db, { _id, entry }: Ledger, keys: string[]): Promise<boolean> {
+/** Gives how many of the keys it has dealt with: none if another writer came first. */
+async function enter(db: Db, { _id, entry }: Ledger, keys: string[]): Promise<number> {
   const changes = await changesOf(db, _id, keys);
   // Also without changes, the number goes up: a writer that read these ads earlier must not get in after us.
   const open = changes.length > 0 ? JSON.stringify(changes) : undefined;
+  if (open && open.length > LONGEST_ENTRY && keys.length > 1)
+    return enter(db, { _id, entry }, keys.slice(0, keys.length >> 1));
   const next = { _id, entry: entry + 1, open };
   const { matchedCount } = await ledgersOf(db).replaceOne({ _id, entry }, next);
   if (matchedCount > 0 && open) await finish(db, next, changes);
-  return matchedCount > 0;
+  return matchedCount > 0 ? keys.length : 0;
 }
 
 async function changesOf(db: Db, tenant: string, keys: string[]): Promise<Change[]> {
