@@ -11,7 +11,7 @@ import { startSinks } from './sinks.js';
 
 const DEALERS = 10_000;
 const ADS_EACH = 3;
-const LEADS = 10_000;
+const LEADS = 24_000;
 const HEALTHY_PARTNERS = 3;
 const RUNS = 3;
 const PEER_CONCURRENCY = 256;
@@ -31,8 +31,8 @@ const ads = range(DEALERS * ADS_EACH).map((index) => ({
   price: 8000 + below(20_000),
 }));
 
-const leadsOf = (run) =>
-  range(LEADS).map((index) => {
+const leadsOf = (run, count) =>
+  range(count).map((index) => {
     const { id: ad, dealer } = ads[below(ads.length)];
     const name = `buyer-${run}-${index}`;
     const buyer = { name, email: `${name}@example.com`, phone: `+316${10_000_000 + below(9e6)}` };
@@ -70,19 +70,19 @@ export default async function leads(defer) {
   }
 
   /** Each side's leads a second, from the first request until the last has reached every healthy partner. */
-  async function race(sides) {
+  async function race(count, sides) {
     const rates = sides.map(() => []);
-    for (let run = 0; run <= RUNS; run++) {
-      const bodies = leadsOf(run);
+    for (let run = 0; run < RUNS; run++) {
+      const bodies = leadsOf(run, count);
       for (const [index, { url, partners, stored }] of sides.entries()) {
         rates[index].push(
-          (await sinks.rate({ count: LEADS * partners }, signedLoad(url, SECRET, bodies))) / partners,
+          (await sinks.rate({ count: count * partners }, signedLoad(url, SECRET, bodies))) / partners,
         );
         await instance.settled();
-        assert.equal(await stored(), LEADS * (run + 1));
+        assert.equal(await stored(), count * (run + 1));
       }
     }
-    return rates.map((each) => median(each.slice(1))); // The first run warms up.
+    return rates.map(median);
   }
 
   const [fewMs, manyMs] = await timeOverviews(instance);
@@ -90,7 +90,7 @@ export default async function leads(defer) {
     fewMs: note('An overview among 1,000 dealers', fewMs, 'ms'),
     manyMs: note('An overview among 10,000 dealers', manyMs, 'ms'),
   };
-  const [milepost, bullmq] = await race([
+  const [milepost, bullmq] = await race(LEADS, [
     await milepostWith(['one']),
     await startPeer(instance, mongo, sinks, defer),
   ]);
@@ -98,7 +98,7 @@ export default async function leads(defer) {
   figures.bullmq = note('BullMQ, one partner', bullmq, 'leads/s');
 
   const healthy = range(HEALTHY_PARTNERS).map((index) => `healthy-${index}`);
-  const [without, withDead] = await race([
+  const [without, withDead] = await race(LEADS / HEALTHY_PARTNERS, [
     await milepostWith(healthy),
     await milepostWith([...healthy, 'dead']),
   ]);
