@@ -15,6 +15,8 @@ export interface Reading {
   /** The offsets to stop before, by partition. Without them it follows the topic, through outages too. */
   until?: number[];
   sizes?: FetchSizes;
+  /** The least time from an answer to the next fetch, unless it is behind. */
+  lingerMs?: number;
   signal?: AbortSignal;
   /** Called when a position is no longer in the log. Reading goes on from the earliest record. */
   onGap?(partition: number, wanted: number, earliest: number): void;
@@ -31,7 +33,7 @@ const FAILURES_BEFORE_GIVING_UP = 8;
 
 /** Reads partitions without a group. It fetches only when asked for more, so a slow caller is the back-pressure. */
 export async function* read(settings: KafkaSettings, reading: Reading): AsyncGenerator<Chunk, void> {
-  const { topic, until, signal, sizes = DEFAULT_SIZES } = reading;
+  const { topic, until, signal, sizes = DEFAULT_SIZES, lingerMs = 0 } = reading;
   const unfinished = ([partition, offset]: [number, number]): boolean =>
     !until || offset < (until[partition] ?? 0);
   const positions = new Map([...reading.from].filter(unfinished));
@@ -44,11 +46,16 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
   const asked = new Set<number>();
   const behind = new Set<number>();
   let failures = 0;
+  let answeredAt = -Infinity;
 
   async function ask(leader: string | undefined, partitions: number[]): Promise<Answer> {
     const wanted = partitions.map((partition): [number, number] => [partition, positions.get(partition)!]);
     try {
+      const restMs = lingerMs - (performance.now() - answeredAt);
+      if (restMs > 0 && !partitions.some((each) => behind.has(each))) await pause(restMs, signal);
+      if (signal?.aborted) return { leader, partitions, fetched: [] };
       const fetched = await fetchFrom(cluster, leader, topic, wanted, sizes);
+      if (fetched.some(({ data }) => data.length > 0)) answeredAt = performance.now();
       for (const each of fetched) {
         if (each.errorCode !== codes.offsetOutOfRange) check(each, `a read of ${topic}`);
       }

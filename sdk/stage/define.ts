@@ -56,6 +56,8 @@ export interface StageSettings {
    * never reads is not decoded. Default: false.
    */
   lazy: boolean;
+  /** The rest after a fetch that caught up: a stream then comes in fewer, larger pieces. Default: 0. */
+  lingerMs: number;
   /** Default: 30 s. */
   timeoutMs: number;
   /** Tries before a dead letter, the first included. Default: 10. */
@@ -98,6 +100,7 @@ export function defineStage<Event>(definition: StageDefinition<Event>): Stage<Ev
     concurrency: definition.concurrency ?? (handle ? 64 : 2),
     batchSize: handle ? 1 : (definition.batchSize ?? 10_000),
     lazy: !handle && (definition.lazy ?? false),
+    lingerMs: definition.lingerMs ?? 0,
     timeoutMs: definition.timeoutMs ?? 30_000,
     attempts: definition.attempts ?? 10,
     retryUnitMs: definition.retryUnitMs ?? 1000,

@@ -100,6 +100,7 @@ export class Intake {
       topic: this.#cluster.named(source.topic.name),
       from: tracked.map(({ partition, ledger }) => [partition, ledger.position]),
       sizes: this.#sizes(),
+      lingerMs: this.#services.stage.lingerMs,
       signal: this.#signal,
       onGap: (partition, wanted, earliest) => {
         const expired = Math.max(0, earliest - wanted);

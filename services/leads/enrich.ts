@@ -58,6 +58,8 @@ export function enrichStage(
     from: topics.leadsReceived,
     order: 'none',
     concurrency: 4096,
+    // What is gathered here stays together through every later step.
+    lingerMs: 150,
     async handle(event, context) {
       const { tenant, source, raw } = event;
       const arrivedAt = context.received.receivedAt;

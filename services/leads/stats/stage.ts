@@ -29,6 +29,7 @@ export const statsStage = (db: Db, findTenant: FindTenant): Stage<Event> =>
     order: 'none',
     // Two batches would only take turns at a tenant's ledger, and one at a time makes them larger.
     concurrency: 1,
+    lingerMs: 500,
     timeoutMs: 120_000,
     async handleBatch(batch, { fail }) {
       const known = await ofKnownTenants(batch, findTenant, fail);

@@ -15,7 +15,7 @@ import { type Directory, leadId } from '../lead.ts';
 import { leadsOf, toDocument, toLead } from './documents.ts';
 
 /** A batch's leads are all in memory at once, and each may be large. */
-export const LEAD_BATCHES = { order: 'none', batchSize: 2000 } as const;
+export const LEAD_BATCHES = { order: 'none', batchSize: 2000, lingerMs: 50 } as const;
 
 export function storeStage(db: Db, findTenant: FindTenant, directory: Directory): Stage<Lead> {
   const leads = leadsOf(db);

@@ -100,3 +100,14 @@ test("another producer's aborted transaction is passed over, and its markers lea
   await expect.poll(report).toMatchObject({ lag: 0, partitions: [{ offset: 4 }] });
   expect(await deadLetters()).toMatchObject([{ key: 'commit' }]);
 });
+
+test('a stage that lingers gets what came during its rest in one batch', async () => {
+  const { send, run } = await workbench(instance);
+  const batches = [];
+  const lingerMs = 500;
+  await run({ lingerMs, handleBatch: (batch) => batches.push(batch.map(({ event }) => event.n)) });
+  const startedAt = performance.now();
+  for (const n of range(30)) await send([n], () => 'k');
+  await expect.poll(() => batches.flat()).toEqual(range(30));
+  expect(batches.length).toBeLessThanOrEqual(2 + (performance.now() - startedAt) / lingerMs);
+});
