@@ -7,6 +7,7 @@ import { route, type Route } from '../../base/http/route.ts';
 import { idParams, instant } from '../../base/http/shapes.ts';
 import type { FindTenant, Platform } from '../../base/job.ts';
 import { exportFormats } from '../export/formats.ts';
+import { jumpsAmong } from '../movement/jumps.ts';
 import { readTracks, readWindow } from './read.ts';
 import { rebuildHistory } from './rebuild.ts';
 import { pointShape, showPoint } from './show-point.ts';
@@ -34,10 +35,13 @@ export function historyRoutes(
       query: z
         .object({ from: instant.optional(), to: instant.optional() })
         .refine(({ from = 0, to = Infinity }) => from <= to, 'from is after to'),
-      answer: z.object({ points: z.array(pointShape) }),
+      answer: z.object({ points: z.array(pointShape.extend({ jump: z.literal(true).optional() })) }),
       async handle({ tenant, params, query: { from = 0, to = Infinity } }) {
         const points = await knownWindow(tenant, params.id);
-        return { points: points.filter(({ at }) => at >= from && at <= to).map(showPoint) };
+        const jumps = jumpsAmong(points);
+        const show = (point: Point): object =>
+          jumps.has(point) ? { ...showPoint(point), jump: true } : showPoint(point);
+        return { points: points.filter(({ at }) => at >= from && at <= to).map(show) };
       },
     }),
     route({

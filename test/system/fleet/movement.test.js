@@ -164,6 +164,8 @@ test('trips, stops, visits and the report, with a jump left out and a geofence t
     { truck: "'=a", start: '2026-06-01T10:04:00+02:00', minutes: '7', km: '7', to_geofence: "'@Depot" },
     { end: '', km: '2' },
   ]);
+  const { points } = (await tenant.api.get('/v1/trucks/=a/history')).body;
+  expect(points.filter(({ jump }) => jump)).toMatchObject([{ at: at(9) }]);
   expect((await tenant.api.get('/v1/trucks/other/trips')).status).toBe(404);
 });
 
