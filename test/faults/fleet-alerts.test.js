@@ -14,7 +14,7 @@ afterAll(() => instance?.remove());
 
 async function run(names) {
   const supervisor = await instance.run(names);
-  onTestFinished(supervisor.stop);
+  onTestFinished(() => supervisor.stop());
   return supervisor;
 }
 

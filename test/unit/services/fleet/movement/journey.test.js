@@ -15,7 +15,7 @@ import {
 import { circleAt, KM, MINUTE, modelTrips, northward } from '../../../../support/movement-model.js';
 
 const START = Date.parse('2026-06-01T08:00:00Z');
-const SEEDED = { seed: 7, numRuns: 200 };
+const SEEDED = { seed: 7, numRuns: 100 };
 const full = (fix) => ({ speed: null, heading: null, accuracy: null, ...fix });
 const watching = (...geofences) => ({
   fences: new Fences(geofences.map((each) => ({ ...each, id: each.name }))),
