@@ -1,6 +1,6 @@
 import Flatbush from 'flatbush';
 import type { Defined } from '../definitions.ts';
-import { type Box, EARTH_RADIUS, metresBetween, type Place, RADIAN } from '../trucks/area.ts';
+import { type Box, EARTH_RADIUS, isWithin, type Place, RADIAN } from '../trucks/area.ts';
 import { areaOf, boxOf, inRing, type Ring, unwrap } from './rings.ts';
 import { type GeofenceFields, polygonsOf } from './shapes.ts';
 
@@ -25,7 +25,7 @@ function circleArea(centre: Place & { radius: number }): Area {
     box: [lon - wide, lat - tall, lon + wide, lat + tall],
     size: Math.PI * tall * wide,
     corners: 4,
-    has: (place) => metresBetween(centre, place) <= radius,
+    has: (place) => isWithin(radius, centre, place),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Point } from '../../../schemas/locations.ts';
-import { metresBetween } from '../trucks/area.ts';
+import { isWithin } from '../trucks/area.ts';
 
 const POOR_ACCURACY = 100;
 // About 250 km/h, with some slack for two fixes that are close in time.
@@ -22,7 +22,7 @@ export function judge(trust: Trust, fix: Point): Verdict {
   if ((fix.accuracy ?? 0) > POOR_ACCURACY) return 'vague';
   const { last = fix } = trust;
   const ms = fix.at - last.at;
-  const reachable = metresBetween(last, fix) <= SLACK + (TOP_SPEED * ms) / 1000;
+  const reachable = isWithin(SLACK + (TOP_SPEED * ms) / 1000, last, fix);
   if (!reachable && (++trust.jumps < JUMPS_TO_BELIEVE || ms < BELIEVE_AFTER_MS)) return 'jump';
   trust.last = fix;
   trust.jumps = 0;

@@ -1,4 +1,4 @@
-import { metresBetween } from '../trucks/area.ts';
+import { isWithin, metresBetween } from '../trucks/area.ts';
 import { type Episode, type Moment, momentOf } from './episode.ts';
 
 export const STOP_MS = 180_000;
@@ -38,7 +38,7 @@ export function move(motion: Motion, last: Moment, fix: Moment, begun: Episode[]
   const slept = ms > SILENCE_MS && metres < (WALKING_SPEED * ms) / 1000;
 
   if (motion.current.kind === 'trip') {
-    motion.arrivals = motion.arrivals.filter((each) => metresBetween(each, fix) <= STOP_METRES);
+    motion.arrivals = motion.arrivals.filter((each) => isWithin(STOP_METRES, each, fix));
     const arrival = motion.arrivals[0];
     if (arrival && fix.at - arrival.at >= STOP_MS) {
       // What it seemed to drive since then was drift.

@@ -50,3 +50,11 @@ export function metresBetween(one: Place, other: Place): number {
       Math.sin(((other.lon - one.lon) * RADIAN) / 2) ** 2;
   return 2 * EARTH_RADIUS * Math.asin(Math.min(1, Math.sqrt(half)));
 }
+
+/** Most pairs are plainly near or plainly far, which takes no trigonometry to tell. */
+export function isWithin(metres: number, one: Place, other: Place): boolean {
+  const degrees = metres / (EARTH_RADIUS * RADIAN);
+  const north = Math.abs(other.lat - one.lat);
+  if (north > degrees) return false;
+  return north + Math.abs(other.lon - one.lon) <= degrees || metresBetween(one, other) <= metres;
+}
