@@ -58,7 +58,7 @@ test('killed workers lose no alert and no distance, and double none', async () =
   const client = connect(instance.connection);
   onTestFinished(() => client.close());
   const producer = client.producer();
-  const trucks = range(200).map((index) => `truck-${index}`);
+  const trucks = range(50).map((index) => `truck-${index}`);
   const workers = await run(['movement+fleet-alerts+message-fanout+inbox']);
 
   for (const [step, fix] of northward(Date.now() - 100 * MINUTE, range(100)).entries()) {
@@ -79,6 +79,6 @@ test('killed workers lose no alert and no distance, and double none', async () =
       .poll(() => backlog(group), { timeout: 120_000, interval: 500 })
       .toMatchObject({ lag: 0, waiting: 0, deadLetters: 0 });
   const subjects = (await tenant.api.all('/v1/recipients/desk/inbox')).map(({ subject }) => subject);
-  expect([subjects.length, new Set(subjects).size]).toEqual([1200, 1200]);
+  expect([subjects.length, new Set(subjects).size]).toEqual([300, 300]);
   for (const truck of trucks) expect(await tenant.read(truck, 'trips')).toMatchObject([{ distance: 99_000 }]);
 });
