@@ -43,6 +43,8 @@ export interface ConnectOptions {
 export const connect = (options: ConnectOptions): Client => new Client(options);
 
 export class Client {
+  /** Reads the schema registry. */
+  readonly schemas: Pick<RegistryClient, 'subjects' | 'versions' | 'version'>;
   readonly #options: ConnectOptions;
   readonly #cluster: Cluster;
   readonly #codec: Codec;
@@ -72,10 +74,9 @@ export class Client {
       clientId: options.clientId ?? `milepost-${process.pid}`,
       prefix,
     });
-    this.#codec = new Codec(
-      new RegistryClient(options.schemaRegistryUrl, options.key ?? options.adminKey),
-      prefix,
-    );
+    const registry = new RegistryClient(options.schemaRegistryUrl, options.key ?? options.adminKey);
+    this.schemas = registry;
+    this.#codec = new Codec(registry, prefix);
     this.#log = options.log ?? pino({ level: 'warn' }, process.stderr);
     this.#metersFor = meterStages(options.metrics);
   }

@@ -3,6 +3,7 @@ import type { Codec } from '../kafka/codec.ts';
 import { Writer } from '../kafka/writer.ts';
 import type { Control } from '../stage/control.ts';
 import { Backlogs } from './backlog.ts';
+import { browse, type BrowseOptions, type EventPage } from './browse.ts';
 import { DeadLetters } from './dead-letters.ts';
 import { shortName } from './group-names.ts';
 import { GroupReports } from './group-reports.ts';
@@ -28,6 +29,7 @@ export interface Admin {
   /** How many of a group's events wait for a retry. */
   waiting(group: string): Promise<number>;
   topics(): Promise<TopicReport[]>;
+  browse(topic: string, options: BrowseOptions): Promise<EventPage>;
   untilSettled(flow: Flow, signal: AbortSignal): Promise<Settled>;
   close(): Promise<void>;
 }
@@ -44,6 +46,7 @@ export async function openAdmin(cluster: Cluster, codec: Codec, control: Control
     deadLetters: new DeadLetters(cluster, codec, writer, backlogs),
     waiting: async (group) => (await backlogs.of(group)).waiting.length,
     topics: () => reportTopics(cluster),
+    browse: (topic, options) => browse(cluster, codec, topic, options),
     untilSettled: (flow, signal) => untilSettled({ cluster, control, backlogs }, flow, signal),
     close() {
       resets.close();

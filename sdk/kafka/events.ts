@@ -9,6 +9,8 @@ export interface ReadOptions {
   /** A list has an offset for each partition; one that is left out is read whole. Default: `earliest`. */
   from?: 'earliest' | 'latest' | Date | number[];
   until?: Date;
+  /** In place of `until`: by partition, the offset before which to stop. */
+  before?: number[];
   /** Waits for new events, where it would stop at the present end. */
   follow?: boolean;
   /** Only this many of each partition's newest records. */
@@ -32,13 +34,13 @@ export async function* readEvents<Event>(
   cluster: Cluster,
   codec: Codec,
   source: Topic<Event, never> | string,
-  { from = 'earliest', until, follow, last, key, keyPrefix, signal }: ReadOptions,
+  { from = 'earliest', until, before, follow, last, key, keyPrefix, signal }: ReadOptions,
 ): AsyncGenerator<ReadEvent<Event>[], void> {
   const topic = cluster.named(typeof source === 'string' ? source : source.name);
   const decoder = codec.decoder(typeof source === 'string' ? undefined : source);
   const [moment, offsets] = Array.isArray(from) ? (['earliest', from] as const) : [from, []];
   const starts = await offsetsAt(cluster, topic, moment instanceof Date ? moment.getTime() : moment);
-  const ends = await offsetsAt(cluster, topic, until ? until.getTime() + 1 : 'latest');
+  const ends = before ?? (await offsetsAt(cluster, topic, until ? until.getTime() + 1 : 'latest'));
   const positions = starts.map((start, partition): [number, number] => [
     partition,
     Math.max(start, offsets[partition] ?? 0, ends[partition]! - (last ?? Infinity)),
@@ -47,7 +49,7 @@ export async function* readEvents<Event>(
   for await (const { partition, records } of read(cluster.settings, {
     topic,
     from: positions,
-    until: follow && !until ? undefined : ends,
+    until: follow && !until && !before ? undefined : ends,
     sizes: SIZES,
     signal,
   })) {

@@ -8,10 +8,17 @@ interface Answer {
   error_code?: number;
 }
 
+export interface SchemaVersion {
+  subject: string;
+  version: number;
+  id: number;
+  schema: string;
+}
+
 const SCHEMA_NOT_FOUND = 40403;
 const MAX_SCHEMA_ID = 2 ** 31 - 1;
 
-/** The three calls that Avro over Kafka needs from a Confluent-compatible registry. */
+/** The calls that Avro over Kafka, and a look at its schemas, need from a Confluent-compatible registry. */
 export class RegistryClient {
   readonly #base: string;
   readonly #headers: Record<string, string> = { 'content-type': 'application/vnd.schemaregistry.v1+json' };
@@ -53,6 +60,24 @@ export class RegistryClient {
     if (answer.error_code === SCHEMA_NOT_FOUND) return undefined;
     if (!answer.schema) throw new OutageError(`${this.#base} does not answer as a schema registry.`);
     return answer.schema;
+  }
+
+  subjects(): Promise<string[]> {
+    return this.#get('/subjects');
+  }
+
+  versions(subject: string): Promise<number[]> {
+    return this.#get(`/subjects/${encodeURIComponent(subject)}/versions`);
+  }
+
+  async version(subject: string, which: number | 'latest'): Promise<SchemaVersion> {
+    const path = `/subjects/${encodeURIComponent(subject)}/versions/${which}`;
+    const { version, id, schema } = await this.#get<SchemaVersion>(path);
+    return { subject, version, id, schema };
+  }
+
+  #get<Found>(path: string): Promise<Found> {
+    return requestJson(this.#base + path, { headers: this.#headers });
   }
 
   #post(path: string, schema: string): Promise<Answer> {

@@ -5,6 +5,7 @@ import { createFleet } from '../fleet/index.ts';
 import { createLeads } from '../leads/index.ts';
 import { createOps } from '../ops/index.ts';
 import { createWebhooks } from '../webhooks/index.ts';
+import { writes } from './writes.ts';
 
 // The longest way that an event and what follows from it can take: a lead is enriched, stored and
 // made a notice, which is fanned out and emailed.
@@ -36,5 +37,8 @@ export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[
   const groups = jobs
     .flatMap((job) => job.stages ?? [])
     .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));
-  return { accounts, jobs: [...jobs, createOps(platform, accounts.gate, { groups, depth: LONGEST_FLOW })] };
+  return {
+    accounts,
+    jobs: [...jobs, createOps(platform, accounts.gate, { groups, writes, depth: LONGEST_FLOW })],
+  };
 }

@@ -6,7 +6,7 @@ import { instant, pageOf, text } from '../base/http/shapes.ts';
 export const groupParams = z.object({ group: text(300) });
 
 const count = z.int().min(0);
-const group = z.looseObject({
+export const group = z.looseObject({
   name: z.string(),
   rating: z.string(),
   lag: count,

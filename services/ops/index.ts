@@ -1,18 +1,22 @@
 import { z } from 'zod';
-import { type Flow, pause } from '../../sdk/index.ts';
+import { pause } from '../../sdk/index.ts';
 import type { Gate } from '../base/http/caller.ts';
 import { route } from '../base/http/route.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { deadLetterRoutes } from './dead-letter-routes.ts';
+import { type BuiltInFlow, flowRoutes } from './flow-routes.ts';
 import { groupRoutes } from './group-routes.ts';
 import { checkStores } from './health.ts';
+import { schemaRoutes } from './schema-routes.ts';
 import { topicRoutes } from './topic-routes.ts';
+import { Traffic } from './traffic.ts';
 
 const SAMPLE_EVERY_MS = 10_000;
 
 /** `flow` names the built-in groups, which `wait` waits for. */
-export function createOps(platform: Platform, gate: Gate, flow: Flow): Job {
+export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow): Job {
   const { client } = platform;
+  const traffic = new Traffic();
   const closed = new AbortController();
 
   const status = route({
@@ -52,20 +56,31 @@ export function createOps(platform: Platform, gate: Gate, flow: Flow): Job {
     },
   });
 
-  /** Ratings come from the trend of each group's lag, so it is noted while nobody looks. */
+  /** Ratings and rates come from the trend of the offsets, so they are noted while nobody looks. */
   async function sampleLag(): Promise<void> {
     for (
-      const { groups } = await client.admin();
+      const admin = await client.admin();
       !closed.signal.aborted;
       await pause(SAMPLE_EVERY_MS, closed.signal)
     ) {
-      await groups.sample().catch(() => {});
+      await Promise.allSettled([
+        admin.groups.sample(),
+        admin.topics().then((topics) => traffic.note(topics)),
+      ]);
     }
   }
 
   return {
     name: 'ops',
-    routes: [status, wait, ...groupRoutes(client), ...deadLetterRoutes(client), ...topicRoutes(client, gate)],
+    routes: [
+      status,
+      wait,
+      ...groupRoutes(client),
+      ...deadLetterRoutes(client),
+      ...topicRoutes(client, gate),
+      ...flowRoutes(client, flow, traffic),
+      ...schemaRoutes(platform),
+    ],
     async serve() {
       await client.admin();
       void sampleLag();

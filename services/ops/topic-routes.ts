@@ -1,16 +1,26 @@
 import { z } from 'zod';
 import type { Client, ReadEvent } from '../../sdk/index.ts';
-import { type Gate, tenantOf } from '../base/http/caller.ts';
+import { type Caller, type Gate, tenantOf } from '../base/http/caller.ts';
 import { found } from '../base/http/problem.ts';
 import { Reply } from '../base/http/reply.ts';
 import { route, type Route } from '../base/http/route.ts';
-import { instant, pageOf } from '../base/http/shapes.ts';
+import { instant, pageOf, paging } from '../base/http/shapes.ts';
 
-const query = z.object({
+export const topicReport = z.object({
+  name: z.string(),
+  partitions: z.int(),
+  records: z.int(),
+  written: z.int(),
+});
+
+const params = z.object({ topic: z.string() });
+const filters = z.object({
   tenant: z.string().optional(),
   key: z.string().optional().describe('The whole key; with a tenant, the part after "tenant/".'),
-  since: instant.optional(),
   until: instant.optional(),
+});
+const query = filters.extend({
+  since: instant.optional(),
   last: z.coerce
     .number()
     .int()
@@ -21,27 +31,44 @@ const query = z.object({
   follow: z.stringbool().default(false),
 });
 
+const show = ({ receivedAt, ...rest }: ReadEvent<unknown>): object => ({
+  receivedAt: new Date(receivedAt),
+  ...rest,
+});
+
 async function* lines(
   batches: AsyncIterable<ReadEvent<unknown>[]>,
   limit = Infinity,
 ): AsyncGenerator<string> {
   for await (const batch of batches) {
-    const shown = batch
-      .slice(0, limit)
-      .map(({ receivedAt, ...rest }) => ({ receivedAt: new Date(receivedAt), ...rest }));
+    const shown = batch.slice(0, limit).map(show);
     yield shown.map((each) => `${JSON.stringify(each)}\n`).join('');
     if ((limit -= shown.length) === 0) return;
   }
 }
 
 export function topicRoutes(client: Client, gate: Gate): Route[] {
+  async function filterOf(caller: Caller, topic: string, { tenant, key, until }: z.infer<typeof filters>) {
+    const names = (await (await client.admin()).topics()).map(({ name }) => name);
+    found(
+      names.find((name) => name === topic),
+      `topic ${topic}. The topics are: ${names.join(', ')}`,
+    );
+    const keyPrefix = tenant === undefined ? '' : `${await tenantOf(caller, tenant, gate)}/`;
+    return {
+      keyPrefix,
+      key: key === undefined || key.startsWith(keyPrefix) ? key : keyPrefix + key,
+      until: until === undefined ? undefined : new Date(until),
+    };
+  }
+
   return [
     route({
       method: 'GET',
       path: '/v1/ops/topics',
       summary: 'List the topics',
       access: 'admin',
-      answer: pageOf(z.object({ name: z.string(), partitions: z.int(), records: z.int(), written: z.int() })),
+      answer: pageOf(topicReport),
       handle: async () => ({ items: await (await client.admin()).topics(), next: null }),
     }),
     route({
@@ -49,31 +76,42 @@ export function topicRoutes(client: Client, gate: Gate): Route[] {
       path: '/v1/ops/topics/{topic}/events',
       summary: "Stream a topic's decoded events, one JSON object a line",
       access: 'admin',
-      params: z.object({ topic: z.string() }),
+      params,
       query,
       answer: ['application/x-ndjson'],
-      async handle({
-        caller,
-        params: { topic },
-        query: { tenant, key, since, until, last, limit, follow },
-        gone,
-      }) {
-        const names = (await (await client.admin()).topics()).map(({ name }) => name);
-        found(
-          names.find((name) => name === topic),
-          `topic ${topic}. The topics are: ${names.join(', ')}`,
-        );
-        const keyPrefix = tenant === undefined ? '' : `${await tenantOf(caller, tenant, gate)}/`;
+      async handle({ caller, params: { topic }, query, gone }) {
+        const { since, last, limit, follow } = query;
         const events = client.read(topic, {
+          ...(await filterOf(caller, topic, query)),
           from: since === undefined ? 'earliest' : new Date(since),
-          until: until === undefined ? undefined : new Date(until),
-          key: key === undefined || key.startsWith(keyPrefix) ? key : keyPrefix + key,
-          keyPrefix,
           last,
           follow,
           signal: gone(),
         });
         return new Reply(200, lines(events, limit), { 'content-type': 'application/x-ndjson' });
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/ops/topics/{topic}/records',
+      summary: "List a topic's decoded records, newest first",
+      access: 'admin',
+      params,
+      query: filters.extend(paging),
+      answer: pageOf(
+        z.object({
+          partition: z.int(),
+          offset: z.int(),
+          key: z.string().nullable(),
+          receivedAt: z.iso.datetime(),
+          event: z.unknown().optional(),
+          error: z.string().optional().describe('Why it cannot be decoded.'),
+        }),
+      ),
+      async handle({ caller, params: { topic }, query }) {
+        const options = { ...query, ...(await filterOf(caller, topic, query)) };
+        const { items, next } = await (await client.admin()).browse(topic, options);
+        return { items: items.map(show), next };
       },
     }),
   ];
