@@ -46,3 +46,33 @@ test('a refused form keeps what was typed and marks the field, and a name stays 
     .waitFor({ state: 'attached' });
   await checkLooks(page, 'tenants');
 });
+
+test('the printed link opens the flow signed in, with under 200 kB of files', async () => {
+  const { url } = (await instance.admin.post('/v1/console-links', {})).body;
+  const page = await openConsole(instance, url);
+  await sees(page, 'Records in');
+  expect(page.url()).toBe(`${instance.url}/flow`);
+  const sizes = await page.evaluate(async () => {
+    await document.fonts.ready;
+    const entries = [
+      ...performance.getEntriesByType('navigation'),
+      ...performance.getEntriesByType('resource'),
+    ];
+    return entries.filter(({ name }) => !name.includes('/v1/')).map(({ transferSize }) => transferSize);
+  });
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  expect(bytes).toBeGreaterThan(30_000);
+  expect(bytes).toBeLessThan(200_000);
+});
+
+test('a view says when the server is away, keeps what it had, and recovers', async () => {
+  const page = await openConsole(instance, '/topics', { key, refusals: [503] });
+  await sees(page, 'leads.received');
+  await page.route('**/v1/ops/flow', (route) =>
+    route.fulfill({ status: 503, json: { detail: 'Kafka is away.' } }),
+  );
+  await sees(page, 'Kafka is away.');
+  await sees(page, 'leads.received');
+  await page.unrouteAll();
+  await page.getByRole('alert').waitFor({ state: 'detached' });
+});

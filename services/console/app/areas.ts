@@ -5,6 +5,11 @@ import type { Area } from './shell/area.ts';
 // prettier-ignore
 export const areas: Area[] = [
   // Platform
+  { section: 'Platform', title: 'Flow', path: '/flow', icon: icons.Workflow, roles: ['operator'], global: true, load: () => import('./ops/overview.tsx') },
+  { section: 'Platform', title: 'Topics', path: '/topics', icon: icons.Layers, roles: ['operator'], global: true, load: () => import('./ops/topics.tsx') },
+  { section: 'Platform', title: 'Groups', path: '/groups', icon: icons.Gauge, roles: ['operator'], global: true, load: () => import('./ops/groups.tsx') },
+  { section: 'Platform', title: 'Dead letters', path: '/dead-letters', icon: icons.MailWarning, roles: ['operator'], global: true, load: () => import('./ops/all-dead-letters.tsx') },
+  { section: 'Platform', title: 'Schemas', path: '/schemas', icon: icons.Braces, roles: ['operator'], global: true, load: () => import('./ops/schemas.tsx') },
   { section: 'Platform', title: 'Tenants', path: '/tenants', icon: icons.Building2, roles: ['operator'], global: true, load: () => import('./accounts/tenants.tsx') },
 
   // Fleet
@@ -14,4 +19,7 @@ export const areas: Area[] = [
   // Courier
 
   // Settings
+  { section: 'Settings', title: 'Users', path: '/users', icon: icons.UserCog, roles: ['operator', 'manager'], load: () => import('./accounts/users.tsx') },
+  { section: 'Settings', title: 'Keys', path: '/keys', icon: icons.KeyRound, roles: ['operator', 'manager'], load: () => import('./accounts/keys.tsx') },
+  { section: 'Settings', title: 'API reference', path: '/reference', icon: icons.BookOpen, roles: ['operator', 'manager', 'viewer'], global: true, load: () => import('./reference/reference.tsx') },
 ];

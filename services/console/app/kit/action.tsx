@@ -39,7 +39,8 @@ export function useAction(
     try {
       const said = await work();
       if (typeof said === 'string') toast(said);
-      refresh();
+      // After the next render, so that a view which the work has left does not load again.
+      setTimeout(refresh);
     } catch (error) {
       onError(error as Error);
     }

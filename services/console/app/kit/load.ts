@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { api, ApiError, type Query } from './api.ts';
 
 /** Neither is set while it loads. Both are set when a poll has failed and the data is stale. */
@@ -24,7 +24,7 @@ export function useLoad<Data>(
   const key = JSON.stringify(inputs);
   const [state, setState] = useState<Load<Data> & { key: string }>({ key });
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     let current: AbortController | undefined;
     let timer: number | undefined;
     const stop = (): void => {

@@ -11,6 +11,8 @@ export interface Column<Row> {
   number?: boolean;
   /** Left out at phone width. */
   minor?: boolean;
+  /** Takes the width that is left, and cuts a child of class `one-line` to it. */
+  fills?: boolean;
 }
 
 interface TableProps<Row> {
@@ -23,8 +25,8 @@ interface TableProps<Row> {
   empty?: ComponentChildren;
 }
 
-const classOf = ({ title, number, minor }: Column<never>): string =>
-  [!title && 'buttons', number && 'number', minor && 'minor'].filter(Boolean).join(' ');
+const classOf = ({ title, number, minor, fills }: Column<never>): string =>
+  [!title && 'buttons', number && 'number', minor && 'minor', fills && 'fills'].filter(Boolean).join(' ');
 
 export function Table<Row>({ label, columns, rows, keyOf, empty }: TableProps<Row> & { rows: Row[] }): VNode {
   if (rows.length === 0) return <>{empty}</>;
