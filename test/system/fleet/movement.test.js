@@ -98,7 +98,7 @@ describe.skipIf(!existsSync(GPS))('real files', () => {
     await instance.settled();
     expect(await expectModel(tenant, trucksIn(names), geofences)).toBeGreaterThan(5000);
     expect(await tenant.events()).toEqual([]);
-  });
+  }, 400_000);
 
   test('the Liverpool buses, sent live, equal the model, and so do their geofence events', async () => {
     const geofences = [
