@@ -25,6 +25,9 @@ const GROUPS = [
   'webhook-send',
   'message-fanout',
   'email',
+  'inbox',
+  'push',
+  'sms',
 ];
 const WORKERS = [GROUPS.slice(0, 5).join('+'), GROUPS.slice(5).join('+')];
 const LONG = { timeout: 600_000, interval: 500 };
