@@ -29,7 +29,7 @@ export async function listNewAds(
   while (unlisted.length > 0 && !signal.aborted) {
     const ads = await Promise.all(
       unlisted.splice(0, AT_ONCE).map(async ({ dealer, ad: id }) => {
-        const answer = await marketplace.find(id);
+        const answer = await marketplace.find(id, true);
         if (typeof answer === 'string') return [];
         return { _id: keyOf(tenant, id), tenant, id, dealer, details: patched<Details>({}, answer) };
       }),
