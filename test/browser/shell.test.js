@@ -8,6 +8,9 @@ const key = instance.connection.adminKey;
 test('a wrong key is marked, and the right one opens the address that was asked for', async () => {
   const page = await openConsole(instance, '/tenants', { refusals: [401] });
   await checkLooks(page, 'sign-in');
+  await page.getByLabel('Email address').fill('nobody@example.com');
+  await press(page, 'Email me a link');
+  await sees(page, 'If nobody@example.com has access');
   await press(page, 'Use a key instead');
   const field = page.getByLabel('Key', { exact: true });
   await field.fill('mp_wrong');
@@ -63,6 +66,7 @@ test('the printed link opens the flow signed in, with under 200 kB of files', as
   const bytes = sizes.reduce((sum, size) => sum + size, 0);
   expect(bytes).toBeGreaterThan(30_000);
   expect(bytes).toBeLessThan(200_000);
+  await checkLooks(page, 'first-view');
 });
 
 test('a view says when the server is away, keeps what it had, and recovers', async () => {

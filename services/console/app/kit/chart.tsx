@@ -2,7 +2,7 @@ import 'uplot/dist/uPlot.min.css';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
-import { compact, dateTime, formatTime } from './format.ts';
+import { dateTime, formatTime } from './format.ts';
 import { useSession } from './session.ts';
 import { Table } from './table.tsx';
 import { colour, useDark } from './theme.ts';
@@ -29,6 +29,7 @@ interface Clock {
   days: boolean;
 }
 
+const AXIS = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const DAY_MS = 86_400_000;
 const DAY = { day: 'numeric', month: 'short' } as const;
 const show = (value?: number | null): string =>
@@ -50,12 +51,16 @@ function optionsOf(series: Series[], clock: Clock): Omit<uPlot.Options, 'width' 
       {
         ...axis,
         size: 32,
-        space: 90,
+        space: 64,
         grid: { show: false },
         incrs: clock.days ? [1, 2, 7, 14, 28, 91, 364].map((days) => days * DAY_MS) : undefined,
         values: (_plot, splits, _axis, _space, step) => splits.map((at) => tick(at, step)),
       },
-      { ...axis, grid: { stroke: colour('line'), width: 1 }, values: (_plot, splits) => splits.map(compact) },
+      {
+        ...axis,
+        grid: { stroke: colour('line'), width: 1 },
+        values: (_plot, splits) => splits.map((each) => AXIS.format(each)),
+      },
     ],
     series: [
       {

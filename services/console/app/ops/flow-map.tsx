@@ -57,7 +57,9 @@ export function FlowMap({ flow }: { flow: Flow }): VNode {
 
   const names = flow.topics.map(({ name }) => name);
   const columns = columnsOf(names, flow.groups);
-  const others = names.filter((name) => !columns.flat().includes(name) && flow.groups.some(({ topics }) => topics.includes(name)));
+  const others = names.filter(
+    (name) => !columns.flat().includes(name) && flow.groups.some(({ topics }) => topics.includes(name)),
+  );
   const topic = (name: string, place?: Record<string, number>): VNode => (
     <div key={name} class="topic" style={place}>
       <h3 data-topic={name}>

@@ -37,9 +37,10 @@ export const perSecond = (rate: number): string => `${compact(rate)}/s`;
 export const groupRoute = (group: string, part = ''): string => path`/v1/ops/groups/${group}` + part;
 export const groupView = (group: string, part = ''): string => path`/groups/${group}` + part;
 
-export const Rating = ({ of: { rating } }: { of: Group }): VNode => (
-  <Badge tone={RATINGS[rating].tone}>{RATINGS[rating].label}</Badge>
-);
+export function Rating({ of: { rating, members } }: { of: Group }): VNode {
+  if (rating === 'OK' && members.length === 0) return <Badge>Idle</Badge>;
+  return <Badge tone={RATINGS[rating].tone}>{RATINGS[rating].label}</Badge>;
+}
 
 export const GroupLink = ({ name }: { name: string }): VNode => <a href={href(groupView(name))}>{name}</a>;
 export const TopicLink = ({ name }: { name: string }): VNode => (

@@ -34,6 +34,9 @@ interface TopicRecord {
 
 const readersOf = ({ groups }: Flow, topic: string): string[] =>
   groups.flatMap(({ name, topics }) => (topics.includes(topic) ? name : []));
+// The id says little, and the tenant is in the key.
+const gistOf = (event: unknown): string =>
+  JSON.stringify({ ...(event as object), id: undefined, tenant: undefined }).slice(0, 300);
 const placeOf = ({ partition, offset }: TopicRecord): string => `${partition}@${offset}`;
 
 const Topics = (): VNode => (
@@ -123,9 +126,7 @@ function Records({ topic }: { topic: string }): VNode {
             title: 'Event',
             minor: true,
             fills: true,
-            cell: ({ event, error }) => (
-              <code class="one-line muted">{error ?? JSON.stringify(event).slice(0, 300)}</code>
-            ),
+            cell: ({ event, error }) => <code class="one-line muted">{error ?? gistOf(event)}</code>,
           },
         ]}
         empty={

@@ -66,7 +66,10 @@ export function Shell({ identity, tiles, signOut }: ShellProps): VNode {
   const switcher = first && (
     <label class="switcher">
       Tenant
-      <select value={(tenant ?? first).name} onChange={(event) => switchTo(event.currentTarget.value)}>
+      <select
+        value={tenant?.name ?? query.tenant ?? first.name}
+        onChange={(event) => switchTo(event.currentTarget.value)}
+      >
         {tenants.data!.map(({ id, name }) => (
           <option key={id} value={name}>
             {name}
