@@ -18,9 +18,10 @@ with open(sys.argv[1], encoding="utf-8") as file:
     connection = json.load(file)
 
 brokers = connection["kafkaBrokers"]
+built_in = connection["schemaRegistryUrl"].startswith(connection["url"] + "/")
 decode = AvroDeserializer(SchemaRegistryClient({
     "url": connection["schemaRegistryUrl"],
-    **({} if "@" in connection["schemaRegistryUrl"] else {"basic.auth.user.info": "python:" + connection["adminKey"]}),
+    **({"basic.auth.user.info": "python:" + connection["adminKey"]} if built_in else {}),
 }))
 consumer = Consumer({
     "bootstrap.servers": brokers if isinstance(brokers, str) else ",".join(brokers),

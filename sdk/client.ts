@@ -2,6 +2,7 @@ import { pino, type Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Topic, TopicLayout } from '../schemas/topic.ts';
 import { type Admin, openAdmin } from './admin/admin.ts';
+import { Inspector } from './admin/inspector.ts';
 import { ClosedError } from './errors.ts';
 import { Cluster } from './kafka/cluster.ts';
 import { Codec } from './kafka/codec.ts';
@@ -30,6 +31,8 @@ export interface ConnectOptions {
   /** For the built-in registry. Any key reads schemas; only an admin key declares them. */
   key?: string;
   adminKey?: string;
+  /** The instance's own address. With it, `adminKey` goes to no registry but the instance's. */
+  url?: string;
   clientId?: string;
   /** Default: warnings, on stderr. */
   log?: Logger;
@@ -45,6 +48,8 @@ export const connect = (options: ConnectOptions): Client => new Client(options);
 export class Client {
   /** Reads the schema registry. */
   readonly schemas: Pick<RegistryClient, 'subjects' | 'versions' | 'version'>;
+  /** Says what a cluster must have, and looks at what it has. */
+  readonly inspector: Inspector;
   readonly #options: ConnectOptions;
   readonly #cluster: Cluster;
   readonly #codec: Codec;
@@ -74,9 +79,12 @@ export class Client {
       clientId: options.clientId ?? `milepost-${process.pid}`,
       prefix,
     });
-    const registry = new RegistryClient(options.schemaRegistryUrl, options.key ?? options.adminKey);
+    const builtIn = !options.url || options.schemaRegistryUrl.startsWith(`${options.url}/`);
+    const key = options.key ?? (builtIn ? options.adminKey : undefined);
+    const registry = new RegistryClient(options.schemaRegistryUrl, key);
     this.schemas = registry;
     this.#codec = new Codec(registry, prefix);
+    this.inspector = new Inspector(this.#cluster, this.#codec);
     this.#log = options.log ?? pino({ level: 'warn' }, process.stderr);
     this.#metersFor = meterStages(options.metrics);
   }

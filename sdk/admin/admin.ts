@@ -1,5 +1,6 @@
 import type { Cluster } from '../kafka/cluster.ts';
 import type { Codec } from '../kafka/codec.ts';
+import { isSideTopic } from '../kafka/topics.ts';
 import { Writer } from '../kafka/writer.ts';
 import type { Control } from '../stage/control.ts';
 import { Backlogs } from './backlog.ts';
@@ -60,7 +61,7 @@ async function reportTopics(cluster: Cluster): Promise<TopicReport[]> {
   const bounds = boundsNow(cluster);
   const sum = (offsets: number[]): number => offsets.reduce((total, offset) => total + offset, 0);
   const own = [...topics.keys()].filter(
-    (name) => name.startsWith(cluster.settings.prefix) && !/\.(retry|dlq)$/.test(name),
+    (name) => name.startsWith(cluster.settings.prefix) && !isSideTopic(name),
   );
   return Promise.all(
     own.sort().map(async (topic) => {

@@ -9,6 +9,8 @@ import { groupIdOf } from './group-names.ts';
 import type { GroupSteering } from './group-steering.ts';
 import { planReset, type ResetPlan, type ResetRequest } from './reset-plan.ts';
 
+export const RESETS_LOG = { name: 'resets', retention: 'compact' } as const;
+
 export interface ResetRecord extends ResetPlan {
   id: string;
   by: string;
@@ -33,14 +35,10 @@ export class Resets {
 
   static async open(cluster: Cluster, control: Control, steering: GroupSteering): Promise<Resets> {
     const resets = new Resets(cluster, control, steering);
-    resets.#log = await SharedLog.open<ResetRecord>(
-      cluster,
-      { name: 'resets', retention: 'compact' },
-      (id, record) => {
-        if (record) resets.#records.set(id, record);
-        else resets.#records.delete(id);
-      },
-    );
+    resets.#log = await SharedLog.open<ResetRecord>(cluster, RESETS_LOG, (id, record) => {
+      if (record) resets.#records.set(id, record);
+      else resets.#records.delete(id);
+    });
     return resets;
   }
 

@@ -1,5 +1,5 @@
 import { ClosedError, NotFoundError, OutageError } from '../errors.ts';
-import { pause, probeDelay } from '../waiting.ts';
+import { endsWithin, pause, probeDelay } from '../waiting.ts';
 import { Connection, type KafkaSettings } from './connection.ts';
 import { check, codes, errorFor, exchange, type Exchange } from './protocol.ts';
 
@@ -8,13 +8,27 @@ interface Metadata {
   topicMetadata: {
     topic: string;
     topicErrorCode: number;
-    partitionMetadata: { partitionId: number; leader: number }[];
+    partitionMetadata: { partitionId: number; leader: number; replicas: number[]; isr: number[] }[];
   }[];
 }
 
 /** The address of each partition's leader, where it has one. */
 export type Leaders = (string | undefined)[];
 
+/** The fewest replicas, and the fewest in sync, that any partition of a topic has. */
+export interface Copies {
+  replicas: number;
+  inSync: number;
+}
+
+export interface Description {
+  /** Those that are up. */
+  brokers: string[];
+  topics: Map<string, Leaders>;
+  copies: Map<string, Copies>;
+}
+
+const ASK_NEXT_AFTER_MS = 1500;
 const REQUEST_TIMEOUT_MS = 15_000;
 const METADATA_MAX_AGE_MS = 60_000;
 
@@ -54,23 +68,25 @@ export class Cluster {
     return connection.send(what, timeoutMs);
   }
 
+  /** For requests that may be repeated: while one broker keeps silent, the next is asked as well. */
   async sendToAny<Answer>(what: Exchange): Promise<Answer> {
-    let failure: unknown;
+    const asked: Promise<Answer>[] = [];
     for (const address of [...this.#known]) {
-      try {
-        return await this.send<Answer>(address, what);
-      } catch (error) {
-        failure = error;
-        // To the back of the line, so that a dead broker is not asked first again.
-        this.#known.delete(address);
-        this.#known.add(address);
-      }
+      asked.push(this.send<Answer>(address, what));
+      const first = Promise.any(asked);
+      if (await endsWithin(ASK_NEXT_AFTER_MS, first).catch(() => false)) return first;
+      // To the back of the line, so that a dead broker is not asked first again.
+      this.#known.delete(address);
+      this.#known.add(address);
     }
-    throw failure;
+    return Promise.any(asked).catch(({ errors }: AggregateError) => {
+      // A broker that refuses us says more than one that is down.
+      throw errors.find((error) => !(error instanceof OutageError)) ?? errors.at(-1);
+    });
   }
 
   /** Fresh metadata. Topics that do not exist are left out; no names at all means every topic. */
-  async describe(topics: string[]): Promise<{ brokers: string[]; topics: Map<string, Leaders> }> {
+  async describe(topics: string[]): Promise<Description> {
     const answer = await this.sendToAny<Metadata>(
       exchange('Metadata', { topics, allowAutoTopicCreation: false }),
     );
@@ -78,15 +94,19 @@ export class Cluster {
     for (const address of addresses.values()) this.#known.add(address);
 
     const found = new Map<string, Leaders>();
+    const copies = new Map<string, Copies>();
     for (const { topic, topicErrorCode, partitionMetadata } of answer.topicMetadata) {
       if (topicErrorCode === codes.unknownTopic) continue;
       if (topicErrorCode !== 0) throw errorFor(topicErrorCode, `topic ${topic}`);
       const leaders: Leaders = [];
       for (const { partitionId, leader } of partitionMetadata) leaders[partitionId] = addresses.get(leader);
       found.set(topic, leaders);
+      const fewest = (list: 'replicas' | 'isr'): number =>
+        Math.min(...partitionMetadata.map((each) => each[list].length));
+      copies.set(topic, { replicas: fewest('replicas'), inSync: fewest('isr') });
       this.#leaders.set(topic, { leaders, expiresAt: Date.now() + METADATA_MAX_AGE_MS });
     }
-    return { brokers: [...addresses.values()], topics: found };
+    return { brokers: [...addresses.values()], topics: found, copies };
   }
 
   async leaders(topic: string): Promise<Leaders> {

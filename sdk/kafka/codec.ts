@@ -1,7 +1,8 @@
 import type { Topic } from '../../schemas/topic.ts';
+import { NotFoundError } from '../errors.ts';
 import { EventDecoder } from './decoder.ts';
 import { EventEncoder } from './encoder.ts';
-import type { RegistryClient } from './registry-client.ts';
+import type { RegistryClient, SchemaStanding } from './registry-client.ts';
 
 /** Hands out each topic's encoder and decoder, asking the registry once for a schema's id. */
 export class Codec {
@@ -17,10 +18,15 @@ export class Codec {
   /** Looks first, so that a schema that is already there needs no right to write. */
   async register(topic: Topic<unknown, never>): Promise<void> {
     const subject = this.#subjectOf(topic);
-    const id = await this.#registry
-      .idOf(subject, topic.schema)
-      .catch(() => this.#registry.register(subject, topic.schema));
+    const id = await this.#registry.idOf(subject, topic.schema).catch((error: unknown) => {
+      if (error instanceof NotFoundError) return this.#registry.register(subject, topic.schema);
+      throw error;
+    });
     this.#remember(topic, id);
+  }
+
+  standing(topic: Topic<unknown, never>): Promise<SchemaStanding> {
+    return this.#registry.standing(this.#subjectOf(topic), topic.schema);
   }
 
   /** A promise only until the id is known, so that the usual case awaits nothing. */

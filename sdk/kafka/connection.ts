@@ -4,7 +4,7 @@ import Broker from 'kafkajs/src/broker/index.js';
 import loggers from 'kafkajs/src/loggers/index.js';
 import ConnectionPool from 'kafkajs/src/network/connectionPool.js';
 import createSocketFactory from 'kafkajs/src/network/socketFactory.js';
-import { AccessDeniedError, describeError, OutageError } from '../errors.ts';
+import { connectionFailure } from './connection-failure.ts';
 import type { Exchange } from './protocol.ts';
 
 export interface KafkaSettings {
@@ -17,6 +17,7 @@ export interface KafkaSettings {
 }
 
 const CONNECT_TIMEOUT_MS = 5000;
+const RENEW_WITH_SHARE_LEFT = 0.25;
 const silent = loggers.createLogger({ level: 0, logCreator: () => () => {} });
 const openSocket = createSocketFactory();
 
@@ -27,6 +28,7 @@ export class Connection {
   readonly #waiting = new Set<(error: Error) => void>();
   #socket?: Socket;
   #failure?: Error;
+  #answered = false;
 
   constructor(address: string, { sasl, tls, clientId }: KafkaSettings) {
     this.#address = address;
@@ -46,7 +48,14 @@ export class Connection {
     stopIdleSpin(connectionPool);
     this.#ready = new Broker({ connectionPool, logger: silent })
       .connect()
-      .then(() => connectionPool.getConnection());
+      .then(() => connectionPool.getConnection())
+      .then((connection) => {
+        // kafkajs signs in again 10 s before a session ends: in a short one for each request, which Kafka refuses.
+        connection.reauthenticationThreshold = Math.floor(
+          connection.sessionLifetime.toNumber() * RENEW_WITH_SHARE_LEFT,
+        );
+        return connection;
+      });
   }
 
   get closed(): boolean {
@@ -67,6 +76,7 @@ export class Connection {
           (answer) => {
             clearTimeout(timer);
             this.#waiting.delete(fail);
+            this.#answered = true;
             resolve(answer);
           },
           (error: unknown) => this.close(error),
@@ -75,12 +85,7 @@ export class Connection {
   }
 
   close(cause: unknown): void {
-    const denied = cause instanceof Error && cause.name === 'KafkaJSSASLAuthenticationError';
-    // kafkajs also calls it an authentication error when the broker goes away during the handshake.
-    this.#failure ??=
-      denied && !/connection/i.test(cause.message)
-        ? new AccessDeniedError(`Kafka at ${this.#address} refused the username or password.`)
-        : new OutageError(`Kafka at ${this.#address} is unavailable: ${describeError(cause)}`);
+    this.#failure ??= connectionFailure(this.#address, cause, this.#socket);
     for (const fail of this.#waiting) fail(this.#failure);
     this.#waiting.clear();
     this.#socket?.destroy(this.#failure);
@@ -89,7 +94,10 @@ export class Connection {
   #watch(socket: Socket): Socket {
     this.#socket = socket.setNoDelay();
     socket.on('error', (error) => this.close(error));
-    socket.on('close', () => this.close('the connection was closed'));
+    // A broker hangs up without a word on a client that speaks the wrong protocol.
+    const hint = ' before any answer; if it is up, check the TLS and SASL settings';
+    for (const event of ['end', 'close'])
+      socket.on(event, () => this.close(`the connection was closed${this.#answered ? '' : hint}`));
     if (this.#failure) socket.destroy(this.#failure);
     return socket;
   }

@@ -5,7 +5,11 @@ declare module 'kafkajs/src/network/connectionPool.js' {
   export default class ConnectionPool {
     constructor(options: object);
     pool: { requestQueue: { pending: unknown[]; scheduleCheckPendingRequests(): void } }[];
-    getConnection(): Promise<{ send<Answer>(exchange: object): Promise<Answer> }>;
+    getConnection(): Promise<{
+      send<Answer>(exchange: object): Promise<Answer>;
+      sessionLifetime: { toNumber(): number };
+      reauthenticationThreshold: number;
+    }>;
   }
 }
 
@@ -38,6 +42,7 @@ declare module 'kafkajs/src/protocol/error.js' {
 
 declare module 'kafkajs/src/protocol/encoder.js' {
   export default class Encoder {
+    writeInt8(value: number): this;
     writeInt16(value: number): this;
     writeInt32(value: number): this;
     writeString(value: string | null): this;
@@ -48,11 +53,14 @@ declare module 'kafkajs/src/protocol/encoder.js' {
 declare module 'kafkajs/src/protocol/decoder.js' {
   export default class Decoder {
     constructor(buffer: Buffer);
+    readInt8(): number;
     readInt16(): number;
     readInt32(): number;
     readInt64(): bigint;
     readString(): string;
     readBytes(): Buffer | null;
+    readUVarIntString(): string;
+    readUVarIntArray<Item>(read: () => Item): Item[];
     readArray<Item>(read: () => Item): Item[];
   }
 }

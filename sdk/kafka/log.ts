@@ -1,6 +1,6 @@
 import type { TopicLayout } from '../../schemas/topic.ts';
 import { OutageError } from '../errors.ts';
-import { Condition, endsWithin } from '../waiting.ts';
+import { Condition, endsWithin, pause } from '../waiting.ts';
 import type { Cluster } from './cluster.ts';
 import { offsetsAt } from './offsets.ts';
 import { read } from './reader.ts';
@@ -11,6 +11,13 @@ import { Writer } from './writer.ts';
 export type ApplyEntry<Entry> = (key: string, entry: Entry | undefined, offset: number) => void;
 
 const PATIENCE_MS = 10_000;
+const AFTER_REFUSAL_MS = 2000;
+
+export const logLayout = (layout: Pick<TopicLayout, 'name' | 'retention'>): TopicLayout => ({
+  ...layout,
+  partitions: 1,
+  flushFirst: true,
+});
 
 /** State that processes share through a one-partition topic of JSON entries. All see the same order. */
 export class SharedLog<Entry> {
@@ -34,12 +41,9 @@ export class SharedLog<Entry> {
     layout: Pick<TopicLayout, 'name' | 'retention'>,
     apply: ApplyEntry<Entry>,
   ): Promise<SharedLog<Entry>> {
-    await ensureTopics(cluster, [{ ...layout, partitions: 1, flushFirst: true }]);
+    await ensureTopics(cluster, [logLayout(layout)]);
     const log = new SharedLog<Entry>(cluster, cluster.named(layout.name));
-    log.#follow(apply).catch((error: Error) => {
-      log.#failure = error;
-      log.#advanced.notify();
-    });
+    void log.#keepFollowing(apply);
     await log.catchUp().catch((error: unknown) => {
       log.close();
       throw error;
@@ -67,8 +71,20 @@ export class SharedLog<Entry> {
     this.#writer.abort();
   }
 
+  /** A refusal may pass too, as while a password or an ACL is replaced. */
+  async #keepFollowing(apply: ApplyEntry<Entry>): Promise<void> {
+    while (!this.#closed.signal.aborted) {
+      this.#failure = undefined;
+      await this.#follow(apply).catch((error: Error) => {
+        this.#failure = error;
+        this.#advanced.notify();
+      });
+      await pause(AFTER_REFUSAL_MS, this.#closed.signal);
+    }
+  }
+
   async #follow(apply: ApplyEntry<Entry>): Promise<void> {
-    const reading = { topic: this.#topic, from: [0].entries(), signal: this.#closed.signal };
+    const reading = { topic: this.#topic, from: [this.#position].entries(), signal: this.#closed.signal };
     for await (const { records, next } of read(this.#cluster.settings, reading)) {
       for (const { keyText, value, offset } of records) {
         try {

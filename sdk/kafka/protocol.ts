@@ -45,8 +45,12 @@ export const codes = {
   illegalGeneration: 22,
   unknownMember: 25,
   rebalancing: 27,
+  topicForbidden: 29,
+  clusterForbidden: 31,
   topicExists: 36,
   invalidPartitions: 37,
+  invalidReplicas: 38,
+  policyViolation: 44,
   memberIdRequired: 79,
 };
 

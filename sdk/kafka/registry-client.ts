@@ -1,4 +1,5 @@
-import { describeError, NotFoundError, OutageError, RetryAfterError } from '../errors.ts';
+import { unescape } from 'node:querystring';
+import { AccessDeniedError, describeError, NotFoundError, OutageError, RetryAfterError } from '../errors.ts';
 import { requestJson } from '../http/request.ts';
 
 interface Answer {
@@ -6,6 +7,7 @@ interface Answer {
   schema: string;
   schemaType?: string;
   error_code?: number;
+  is_compatible?: boolean;
 }
 
 export interface SchemaVersion {
@@ -14,6 +16,9 @@ export interface SchemaVersion {
   id: number;
   schema: string;
 }
+
+/** `new`: it is not registered, and may be. */
+export type SchemaStanding = 'registered' | 'new' | 'incompatible';
 
 const SCHEMA_NOT_FOUND = 40403;
 const MAX_SCHEMA_ID = 2 ** 31 - 1;
@@ -27,7 +32,7 @@ export class RegistryClient {
   constructor(address: string, key?: string) {
     const { origin, pathname, username, password } = new URL(address);
     this.#base = origin + pathname.replace(/\/+$/, '');
-    const credentials = username ? decodeURIComponent(`${username}:${password}`) : key && `milepost:${key}`;
+    const credentials = username || password ? unescape(`${username}:${password}`) : key && `milepost:${key}`;
     if (credentials) this.#headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
   }
 
@@ -44,6 +49,13 @@ export class RegistryClient {
       if (!(error instanceof NotFoundError)) throw error;
       throw new NotFoundError(`This schema is not registered under ${subject}; declare the topic first.`);
     }
+  }
+
+  async standing(subject: string, schema: string): Promise<SchemaStanding> {
+    const path = `/subjects/${encodeURIComponent(subject)}`;
+    if ((await this.#post(path, schema, [404])).id !== undefined) return 'registered';
+    const verdict = await this.#post(`/compatibility${path}/versions/latest`, schema, [404]);
+    return verdict.is_compatible === false ? 'incompatible' : 'new';
   }
 
   /** Only the registry's own word makes an id unknown. Any other failure is an outage, never a dead letter. */
@@ -80,11 +92,15 @@ export class RegistryClient {
     return requestJson(this.#base + path, { headers: this.#headers });
   }
 
-  #post(path: string, schema: string): Promise<Answer> {
-    return requestJson(this.#base + path, {
-      method: 'POST',
-      headers: this.#headers,
-      body: JSON.stringify({ schema }),
+  #post(path: string, schema: string, alsoFine?: number[]): Promise<Answer> {
+    const init = { method: 'POST', headers: this.#headers, body: JSON.stringify({ schema }) };
+    return requestJson<Answer>(this.#base + path, init, alsoFine).catch((error: unknown) => {
+      const registry = `The schema registry at ${this.#base}`;
+      if (error instanceof AccessDeniedError)
+        throw new AccessDeniedError(`${registry} refused the credentials: ${error.message}`);
+      throw error instanceof OutageError
+        ? new OutageError(`${registry} is unavailable: ${error.message}`)
+        : error;
     });
   }
 }

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { Topic } from '../../schemas/topic.ts';
-import { InvalidEventError, MilepostError, OutageError } from '../errors.ts';
+import { AccessDeniedError, InvalidEventError, MilepostError, OutageError } from '../errors.ts';
 import type { Codec } from '../kafka/codec.ts';
 import type { OutgoingRecord } from '../kafka/record.ts';
 import type { Writer } from '../kafka/writer.ts';
@@ -131,6 +131,9 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
         );
       }
       await writer.write(records);
+    } catch (error) {
+      // A password or a right that was taken away is no fault of this event.
+      throw error instanceof AccessDeniedError ? new OutageError(error.message) : error;
     } finally {
       this.#flushing--;
     }

@@ -16,6 +16,8 @@ export interface Stop {
 /** A pause is the operator's; a hold is a running command's. They are apart, so that lifting one leaves the other. */
 export type StopKind = 'pause' | 'hold';
 
+export const CONTROL_LOG = { name: 'control', retention: 'compact' } as const;
+
 /** Follows the control topic. It emits `change` with each order. */
 export class Control extends EventEmitter {
   readonly #stops = new Map<string, Stop>();
@@ -23,15 +25,11 @@ export class Control extends EventEmitter {
 
   static async open(cluster: Cluster): Promise<Control> {
     const control = new Control().setMaxListeners(0);
-    control.#log = await SharedLog.open<Stop>(
-      cluster,
-      { name: 'control', retention: 'compact' },
-      (key, stop) => {
-        if (stop) control.#stops.set(key, stop);
-        else control.#stops.delete(key);
-        control.emit('change');
-      },
-    );
+    control.#log = await SharedLog.open<Stop>(cluster, CONTROL_LOG, (key, stop) => {
+      if (stop) control.#stops.set(key, stop);
+      else control.#stops.delete(key);
+      control.emit('change');
+    });
     return control;
   }
 

@@ -3,6 +3,8 @@ import { incompatibilities, type Schema } from './compatibility.ts';
 import { CODE, RegistryError } from './errors.ts';
 import { type Change, RegistryState, type Version } from './state.ts';
 
+export const SCHEMAS_LOG = { name: 'schemas', retention: Infinity };
+
 /** Subjects and their versions, kept in a one-partition topic. */
 export class Registry {
   readonly state = new RegistryState();
@@ -10,7 +12,7 @@ export class Registry {
 
   static async open(client: Client): Promise<Registry> {
     const registry = new Registry();
-    registry.#log = await client.openLog<Change>({ name: 'schemas', retention: Infinity }, (_key, change) => {
+    registry.#log = await client.openLog<Change>(SCHEMAS_LOG, (_key, change) => {
       if (change) registry.state.apply(change);
     });
     return registry;

@@ -67,7 +67,10 @@ test.each([
   await send([0]);
   await run(
     { attempts: 1, handle: (event, { emit }) => event.n === 0 && emit(topic, { ...event, n: 1 }) },
-    open({ schemaRegistryUrl: `http://127.0.0.1:${registry.address().port}` }),
+    open({
+      schemaRegistryUrl: `http://127.0.0.1:${registry.address().port}`,
+      key: instance.connection.adminKey,
+    }),
   );
   await expect.poll(report).toMatchObject({ rating: 'STALL', lag: 1 });
   down = false;
