@@ -23,6 +23,11 @@ const SERVER_FLAGS = ['-Xms256m', '-Xmx1g', '-XX:+UseG1GC', '-XX:+ExitOnOutOfMem
 /** In the POSIX locale, Java cannot open a folder whose path is not ASCII. */
 const env = { LC_ALL: 'C.UTF-8' };
 
+export const KAFKA_LINES = {
+  readyLine: /Kafka Server started/,
+  tellingLine: /ERROR|FATAL|^\S*(Exception|Error)|^Caused by/,
+};
+
 export async function startKafka(
   folder: DataFolder,
   report: Report,
@@ -47,8 +52,7 @@ export async function startKafka(
     command: tools.java,
     args: [...JVM_FLAGS, ...SERVER_FLAGS, '-cp', tools.classpath, 'kafka.Kafka', config],
     env,
-    readyLine: /Kafka Server started/,
-    tellingLine: /ERROR|FATAL|^\S*(Exception|Error)|^Caused by/,
+    ...KAFKA_LINES,
     report,
     signal,
   });

@@ -15,16 +15,21 @@ const KEY_FILE = 'run/mongodb.key';
 /** Present from before the first start until its set-up is done: till then the files hold no data. */
 const UNFINISHED = 'mongodb.unfinished';
 
+export const MONGODB_LINES = { readyLine: /"Waiting for connections"/, tellingLine: /"s":"[EF]"|^[^{]/ };
+
+export const findMongod = (report: Report, signal?: AbortSignal): Promise<string> =>
+  findProgram('mongod', 'mongodb=8.0', report, {
+    title: 'MongoDB 8',
+    check: { args: ['--version'], output: /db version v8\./ },
+    signal,
+  });
+
 export async function startMongodb(
   folder: DataFolder,
   report: Report,
   signal: AbortSignal,
 ): Promise<Server & { uri: string }> {
-  const mongod = await findProgram('mongod', 'mongodb=8.0', report, {
-    title: 'MongoDB 8',
-    check: { args: ['--version'], output: /db version v8\./ },
-    signal,
-  });
+  const mongod = await findMongod(report, signal);
   const port = await rememberedPort(folder, 'mongodb', report);
   report('Starting MongoDB');
 
@@ -45,8 +50,7 @@ export async function startMongodb(
     dir: folder.path,
     command: mongod,
     args: ['--config', config],
-    readyLine: /"Waiting for connections"/,
-    tellingLine: /"s":"[EF]"|^[^{]/,
+    ...MONGODB_LINES,
     report,
     signal,
   });

@@ -67,7 +67,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     child = spawned;
     outputRead = new Promise((resolve) => spawned.once('close', resolve));
     for (const input of [spawned.stdout, spawned.stderr]) createInterface({ input }).on('line', onLine);
-    if (spawned.pid) writeFileSync(pidFile, `${spawned.pid}\n`);
+    try {
+      if (spawned.pid) writeFileSync(pidFile, `${spawned.pid}\n`);
+    } catch (error) {
+      // On a full disk. Left to run, it would hold the port against every later start, and never be stopped.
+      spawned.kill('SIGKILL');
+      throw error;
+    }
     return spawned;
   }
 
