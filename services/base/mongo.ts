@@ -13,14 +13,21 @@ import {
   MongoServerError,
   MongoTopologyClosedError,
 } from 'mongodb';
+import { describeError } from '../../sdk/index.ts';
+import { SettingsError } from './settings.ts';
 
 const PATIENCE_MS = 5000;
 const DUPLICATE_KEY = 11000;
 const NAMESPACE_EXISTS = 48;
+const UNAUTHORISED = 13;
+const LOGIN_FAILED = 18;
+const OUT_OF_DISK = 14031;
 
 // Unreachable, stepping down, shutting down, out of disk, not yet replicated, or no longer letting us in.
 const OUTAGE_CODES = new Set([
   6, 7, 13, 18, 24, 50, 64, 89, 91, 133, 134, 189, 202, 262, 9001, 10107, 11600, 11602, 13435, 13436, 14031,
+  // A router has lost a shard, or cannot keep up with ranges that move.
+  63, 70, 82, 83, 150, 13388,
 ]);
 
 // The driver files these under misuse, but the operation was sound.
@@ -32,17 +39,59 @@ const CLOSED = [
 ];
 
 export function openMongo(uri: string): { mongo: MongoClient; db: Db } {
-  const mongo = new MongoClient(uri, {
-    writeConcern: { w: 'majority' },
-    // A server that hangs is noticed well within a handler's time, and so counts as an outage.
-    serverSelectionTimeoutMS: PATIENCE_MS,
-    connectTimeoutMS: PATIENCE_MS,
-    heartbeatFrequencyMS: PATIENCE_MS,
-    ignoreUndefined: true,
-  });
+  const mongo = newClient(uri);
   // The driver's own default is "test".
   const named = /^[^/]+\/\/[^/]+\/[^?]/.test(uri);
-  return { mongo, db: mongo.db(named ? undefined : 'milepost') };
+  // Whatever the URI asks for: a write that is rolled back is lost, and a stale read sends a mail again.
+  const safely = { writeConcern: { w: 'majority' }, readPreference: 'primary' } as const;
+  return { mongo, db: mongo.db(named ? undefined : 'milepost', safely) };
+}
+
+function newClient(uri: string): MongoClient {
+  try {
+    return new MongoClient(uri, {
+      // A server that hangs is noticed well within a handler's time, and so counts as an outage.
+      serverSelectionTimeoutMS: PATIENCE_MS,
+      connectTimeoutMS: PATIENCE_MS,
+      heartbeatFrequencyMS: PATIENCE_MS,
+      ignoreUndefined: true,
+    });
+  } catch (error) {
+    // The driver quotes the URI, or the part of it that it took for a host.
+    const words = describeError(error);
+    const quotes = /mongodb(\+srv)?:|Unable to parse|Invalid URL/.test(words);
+    throw new SettingsError(
+      `MONGODB_URI: ${quotes ? 'it must be mongodb://USER:PASSWORD@HOST:PORT/DATABASE' : words}`,
+    );
+  }
+}
+
+/** What keeps us from MongoDB and what to do about it, for the operator. */
+export function explainMongoOutage(error: unknown): { problem: string; remedy: string } {
+  const words = describeError(error).replace(/\.$/, '');
+  const { code } = error as MongoError;
+  if (code === LOGIN_FAILED)
+    return {
+      problem: 'MongoDB refused the username or password.',
+      remedy: 'Check them, and authSource, in MONGODB_URI.',
+    };
+  if (code === UNAUTHORISED)
+    return {
+      // The rest of the words is the command, with its data.
+      problem: `MongoDB refused access: ${words.replace(/ to execute command .*/s, '')}.`,
+      remedy: 'Name a user in MONGODB_URI that has the role readWrite on the database.',
+    };
+  if (code === OUT_OF_DISK)
+    return { problem: `MongoDB's disk is full: ${words}.`, remedy: 'Free some space.' };
+  if (/certificate/i.test(words))
+    return {
+      problem: `MongoDB's certificate is not trusted, or ours is refused: ${words}.`,
+      remedy: 'Check tlsCAFile and tlsCertificateKeyFile in MONGODB_URI.',
+    };
+  return {
+    problem: `MongoDB is unavailable: ${words}.`,
+    remedy: 'Start it, or check the hosts, replicaSet and tls in MONGODB_URI.',
+  };
 }
 
 /** Whether MongoDB is failing everyone, as opposed to refusing this one operation. */

@@ -58,12 +58,23 @@ const origin = z
   )
   .transform((text) => (text === '*' ? text : new URL(text).origin));
 
+const pem = z
+  .string()
+  .includes('-----BEGIN ', 'it must be PEM text; to name a file, add _FILE to the variable');
+
 /** What `milepost up` makes by itself where it is not given. */
 export const storeSettings = {
   KAFKA_BROKERS: list.pipe(
-    z.array(z.string().regex(/^[^/\s]+:\d+$/, 'it must be host:port, comma separated')).min(1),
+    z.array(z.string().regex(/^[^/@\s]+:\d+$/, 'it must be host:port, comma separated')).min(1),
   ),
-  MONGODB_URI: z.string().regex(/^mongodb(\+srv)?:\/\//, 'it must start with mongodb:// or mongodb+srv://'),
+  MONGODB_URI: z
+    .string()
+    .regex(/^mongodb(\+srv)?:\/\//, { error: 'it must start with mongodb:// or mongodb+srv://', abort: true })
+    // Else a part of the password would be taken for the host, and be shown in errors.
+    .regex(
+      /^[^/]+\/\/([^@/?]*@)?[^@?]*(\?(\w+=[^&]*&?)*)?$/,
+      'write @, / and ? in its password as %40, %2F and %3F',
+    ),
   MILEPOST_ADMIN_KEY: z.string().min(20),
   MILEPOST_SECRET: z.string().min(32),
 };
@@ -77,9 +88,9 @@ export const generalSettings = {
     .pipe(z.enum(['plain', 'scram-sha-256', 'scram-sha-512']))
     .optional(),
   KAFKA_TLS: z.stringbool().default(false),
-  KAFKA_TLS_CA: z.string().optional(),
-  KAFKA_TLS_CERT: z.string().optional(),
-  KAFKA_TLS_KEY: z.string().optional(),
+  KAFKA_TLS_CA: pem.optional(),
+  KAFKA_TLS_CERT: pem.optional(),
+  KAFKA_TLS_KEY: pem.optional(),
   KAFKA_PREFIX: z
     .string()
     .regex(/^[\w.-]{1,40}$/, 'it must be letters, digits, ".", "_" or "-"')

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
 import { describeError, endsWithin } from '../../sdk/index.ts';
 import { createLog } from '../base/log.ts';
-import { isMongoOutage } from '../base/mongo.ts';
+import { explainMongoOutage, isMongoOutage } from '../base/mongo.ts';
 import { baseSettings, readSettings } from '../base/settings.ts';
 import { type ServiceOrder, startService } from './service.ts';
 import type { ChildMessage } from './supervisor.ts';
@@ -56,7 +56,7 @@ try {
   process.exit(0);
 } catch (error) {
   const reason = isMongoOutage(error)
-    ? `MongoDB is unavailable: ${describeError(error)}`
+    ? Object.values(explainMongoOutage(error)).join(' ')
     : describeError(error);
   await tell({ kind: 'failed', reason, usage: error instanceof UsageError });
   process.exit(1);

@@ -3,15 +3,12 @@ import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { newSecret } from '../base/ids.ts';
 import type { Environment } from '../base/settings.ts';
+import { kafkaEnvironmentOf, type KafkaOptions } from './kafka-options.ts';
 
 /** `connection.json`: all that another program needs to reach an instance. */
-export interface Connection {
+export interface Connection extends KafkaOptions {
   url: string;
   adminKey: string;
-  kafkaBrokers: string[];
-  kafkaUsername?: string;
-  kafkaPassword?: string;
-  kafkaPrefix: string;
   mongodbUri: string;
   schemaRegistryUrl: string;
 }
@@ -62,10 +59,7 @@ export async function environmentOf(dataDir: string): Promise<Environment> {
   const { secret } = await readJson<InstanceFile>(instancePath(dataDir));
   const builtIn = connection.schemaRegistryUrl.startsWith(`${connection.url}/`);
   return {
-    KAFKA_BROKERS: connection.kafkaBrokers.join(','),
-    KAFKA_USERNAME: connection.kafkaUsername ?? '',
-    KAFKA_PASSWORD: connection.kafkaPassword ?? '',
-    KAFKA_PREFIX: connection.kafkaPrefix,
+    ...kafkaEnvironmentOf(connection),
     MONGODB_URI: connection.mongodbUri,
     SCHEMA_REGISTRY_URL: builtIn ? '' : connection.schemaRegistryUrl,
     MILEPOST_ADMIN_KEY: connection.adminKey,

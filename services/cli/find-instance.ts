@@ -34,7 +34,7 @@ export async function findInstance(dataDir?: string): Promise<Target> {
   return { url: connection.url, key: (!dataDir && key) || connection.adminKey };
 }
 
-async function runningFromHere(): Promise<string> {
+export async function runningFromHere(): Promise<string> {
   const folders = new Set<string>();
   for (const pid of existsSync(notesFolder()) ? await readdir(notesFolder()) : []) {
     const dataDir = await readFile(join(notesFolder(), pid), 'utf8');

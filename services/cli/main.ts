@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { addAccountCommands } from './commands/accounts.ts';
 import { addBackendCommands } from './commands/backend.ts';
+import { addClusterCommands } from './commands/clusters.ts';
 import { addDeadLetterCommands } from './commands/dead-letters.ts';
 import { addFleetCommands } from './commands/fleet.ts';
 import { addGroupCommands } from './commands/groups.ts';
@@ -31,6 +32,7 @@ const program = new Command('milepost')
 // Each command loads what it needs when it runs, so that the others start at once.
 for (const add of [
   addInstanceCommands,
+  addClusterCommands,
   addAccountCommands,
   addUserCommands,
   addFleetCommands,

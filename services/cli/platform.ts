@@ -8,6 +8,7 @@ import { isMongoOutage, openMongo } from '../base/mongo.ts';
 import { Parking } from '../base/parking.ts';
 import { Secrets } from '../base/secrets.ts';
 import type { Environment, Settings } from '../base/settings.ts';
+import { kafkaOptionsOf } from './kafka-options.ts';
 
 // A caller hears of an outage within seconds, and keeps its events.
 const SEND_TIMEOUT_MS = 4000;
@@ -27,15 +28,9 @@ export function openPlatform({
   ...rest
 }: Surroundings): Platform & { close(): Promise<void> } {
   const { settings, log, metrics } = rest;
-  const { KAFKA_TLS_CA: ca, KAFKA_TLS_CERT: cert, KAFKA_TLS_KEY: key } = settings;
   const { mongo, db } = openMongo(settings.MONGODB_URI);
   const client = connect({
-    kafkaBrokers: settings.KAFKA_BROKERS,
-    kafkaUsername: settings.KAFKA_USERNAME,
-    kafkaPassword: settings.KAFKA_PASSWORD,
-    kafkaMechanism: settings.KAFKA_MECHANISM,
-    kafkaTls: (ca ?? cert) ? { ca, cert, key } : settings.KAFKA_TLS,
-    kafkaPrefix: settings.KAFKA_PREFIX,
+    ...kafkaOptionsOf(settings),
     schemaRegistryUrl: settings.SCHEMA_REGISTRY_URL ?? builtInRegistry,
     key: settings.SCHEMA_REGISTRY_URL ? undefined : settings.MILEPOST_ADMIN_KEY,
     log,

@@ -16,6 +16,7 @@ import { runTask } from '../base/tasks.ts';
 import { createConsole } from '../console/index.ts';
 import { instanceRoutes } from '../ops/instance-routes.ts';
 import { createRegistry } from '../registry/index.ts';
+import { doctorRoute } from './doctor/index.ts';
 import { createJobs } from './jobs.ts';
 import { openPlatform } from './platform.ts';
 import { UsageError } from './usage.ts';
@@ -71,6 +72,7 @@ export async function startService(
         jobs.flatMap((job) => job.entrances ?? []),
         producer,
       ),
+      doctorRoute(platform, jobs),
       openApiRoute(routes),
     );
   }

@@ -8,6 +8,7 @@ import { baseSettings, generalSettings, readSettings, storeSettings } from '../b
 import { Api } from './api.ts';
 import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
 import { announce } from './find-instance.ts';
+import { kafkaOptionsOf } from './kafka-options.ts';
 import { readPlan } from './plan.ts';
 import { aborted, DEFAULT_PORT, type ServeOptions, startProcesses, stopSignal, urlOf } from './serve.ts';
 
@@ -70,10 +71,7 @@ export async function up(options: UpOptions): Promise<void> {
     const connection: Connection = {
       url,
       adminKey: settings.MILEPOST_ADMIN_KEY,
-      kafkaBrokers: settings.KAFKA_BROKERS,
-      kafkaUsername: settings.KAFKA_USERNAME,
-      kafkaPassword: settings.KAFKA_PASSWORD,
-      kafkaPrefix: settings.KAFKA_PREFIX,
+      ...kafkaOptionsOf(settings),
       mongodbUri: settings.MONGODB_URI,
       schemaRegistryUrl: settings.SCHEMA_REGISTRY_URL ?? `${url}/registry`,
     };

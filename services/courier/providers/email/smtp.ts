@@ -6,7 +6,7 @@ import { judgeFailure, type SmtpFailure } from './refusals.ts';
 
 const SEND_TIMEOUT_MS = 15_000;
 
-async function openPool(url: string, maxConnections: number): Promise<Mail<SMTPPoolSentMessageInfo>> {
+export async function openPool(url: string, maxConnections: number): Promise<Mail<SMTPPoolSentMessageInfo>> {
   const { createTransport } = await import('nodemailer');
   return createTransport({
     url,
