@@ -11,9 +11,10 @@ export const MILEPOST = `${ROOT}dist/services/cli/main.js`;
 export const milepost = (args, options) =>
   execa(process.execPath, [MILEPOST, ...args], { reject: false, maxBuffer: 2 ** 30, ...options });
 
-/** Starts a Node program, and resolves when its stdout matches `ready`. */
-export async function launch(args, ready, options) {
-  const child = execa(process.execPath, args, {
+/** Starts a Node program, and resolves when its stdout matches `ready`. `through` is a command that runs it. */
+export async function launch(args, ready, { through = [], ...options } = {}) {
+  const [program, ...words] = [...through, process.execPath, ...args];
+  const child = execa(program, words, {
     reject: false,
     buffer: false,
     forceKillAfterDelay: false,
