@@ -1,9 +1,8 @@
-import { stat } from 'node:fs/promises';
 import type { Rejection } from '../../sdk/http/index.ts';
 import { type ItemFile, sendItems } from '../base/import/send-items.ts';
 import type { Api } from './api.ts';
-import { printImported, progressBar, showRejection, stoppedAfter } from './import-report.ts';
-import { type CommonOptions, number, plain } from './output.ts';
+import { printImported, withProgress } from './import-report.ts';
+import { type CommonOptions, plain } from './output.ts';
 
 /** Sends a file's items to a route for bulk upserts, with progress and each rejected row on stderr. */
 export async function importItems(
@@ -25,17 +24,5 @@ export async function importItems(
   }
 
   for (const note of file.notes) console.error(plain(note));
-  const bar = progressBar();
-  let accepted = 0;
-  bar.start((await stat(file.path)).size, 0, { rows: 0 });
-  const result = await sendItems(file, upsert, {
-    reject: (line, reason) => showRejection(file.path, line, reason),
-    progress(bytesRead, counts) {
-      accepted = counts.accepted;
-      bar.update(bytesRead, { rows: number(counts.rows) });
-    },
-  })
-    .catch((error: unknown) => Promise.reject(stoppedAfter(accepted, error)))
-    .finally(() => bar.stop());
-  printImported(options, result);
+  printImported(options, await withProgress(file.path, (watcher) => sendItems(file, upsert, watcher)));
 }

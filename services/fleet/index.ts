@@ -6,6 +6,7 @@ import { createBackendSync } from './backend/index.ts';
 import type { Fleet } from './fleet.ts';
 import { createGeofences } from './geofences/index.ts';
 import { createHistory } from './history/index.ts';
+import { importRoute } from './import/route.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
 import { createLive } from './live/index.ts';
 import { createMovement } from './movement/index.ts';
@@ -31,6 +32,7 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
   return jobOf('fleet', [
     { prepare: () => claimFormat(platform.db, 'fleet', 1, settings) },
     { routes: [locationsRoute(platform.producer)], entrances: [locationsEntrance] },
+    { routes: [importRoute(fleet)] },
     createHistory(fleet),
     createTrucks(fleet),
     createLive(fleet),

@@ -17,7 +17,7 @@ export interface ImportCounts {
   rejected: number;
 }
 
-interface Watcher {
+export interface Watcher {
   /** Called in the order of the lines. */
   reject(line: number, reason: string): void;
   progress?(bytesRead: number, counts: ImportCounts): void;

@@ -7,19 +7,31 @@ import type { Upsert } from '../bulk-upsert.ts';
 import { FileError } from '../files/file-error.ts';
 import { HttpError } from '../http/problem.ts';
 import { route, type Route } from '../http/route.ts';
-import { type ItemFile, sendItems } from './send-items.ts';
+import { type ImportCounts, type ItemFile, sendItems, type Watcher } from './send-items.ts';
 
 const MAX_UPLOAD_BYTES = 100_000_000;
 const MAX_REJECTIONS = 1000;
+const FLAG = /(?<=^| )--([a-z]+(?:-[a-z]+)*)/g;
 
-interface Upload<Query> {
+interface Described<Query> {
   path: string;
   summary: string;
   /** The options of the command line's import, under the same names. */
   query: z.ZodType<Query>;
+}
+
+interface FileUpload<Query> extends Described<Query> {
+  /** For a reader that goes by the file's name. It must be safe as one part of a path. */
+  nameOf?(query: Query): string | undefined;
+  take(file: string, query: Query, tenant: string, watcher: Watcher): Promise<Taken>;
+}
+
+interface ItemUpload<Query> extends Described<Query> {
   open(file: string, query: Query, tenant: string): Promise<ItemFile>;
   upsert: Upsert;
 }
+
+type Taken = ImportCounts & { notes: string[] };
 
 const answer = z.object({
   rows: z.int(),
@@ -29,15 +41,37 @@ const answer = z.object({
   notes: z.array(z.string()),
 });
 
+const parameterOf = (flag: string): string =>
+  flag.replace(/-(.)/g, (_all, next: string) => next.toUpperCase());
+
+/** Readers speak of the command line's flags. */
+const forHttp = (text: string): string =>
+  text.replace(FLAG, (_all, flag: string) => `the parameter ${parameterOf(flag)}`);
+
+function refusal(message: string, accepted: number): HttpError {
+  const sent =
+    accepted > 0 ? ` Rows that went in before that: ${accepted}; importing them again is harmless.` : '';
+  const detail = forHttp(message) + sent;
+  const fields = new Set([...message.matchAll(FLAG)].map(([, flag]) => parameterOf(flag!)));
+  return new HttpError(422, detail, { errors: [...fields].map((field) => ({ field, message: detail })) });
+}
+
 /** Imports a request's body. It goes to a temporary file, since a table is checked whole before it is sent. */
-export function uploadRoute<Query>(upload: Upload<Query>): Route {
+export function fileRoute<Query>(upload: FileUpload<Query>): Route {
   async function importFile(path: string, query: Query, tenant: string): Promise<z.infer<typeof answer>> {
-    const file = await upload.open(path, query, tenant);
     const rejections: { line: number; reason: string }[] = [];
-    const counts = await sendItems(file, (items) => upload.upsert(tenant, items), {
-      reject: (line, reason) => rejections.length < MAX_REJECTIONS && rejections.push({ line, reason }),
-    });
-    const result = { ...counts, rejections, notes: file.notes };
+    let accepted = 0;
+    const { notes, ...counts } = await upload
+      .take(path, query, tenant, {
+        reject: (line, reason) =>
+          rejections.length < MAX_REJECTIONS && rejections.push({ line, reason: forHttp(reason) }),
+        progress: (_bytesRead, counts) => (accepted = counts.accepted),
+      })
+      .catch((error: unknown) => {
+        if (!(error instanceof FileError)) throw error;
+        throw refusal(error.message.replaceAll(path, 'The upload'), accepted);
+      });
+    const result = { ...counts, rejections, notes: notes.map(forHttp) };
     if (counts.accepted > 0) return result;
     const [first] = rejections;
     throw new HttpError(422, first ? `Line ${first.line}: ${first.reason}` : 'The file has no rows.', result);
@@ -46,7 +80,7 @@ export function uploadRoute<Query>(upload: Upload<Query>): Route {
   return route({
     method: 'POST',
     path: upload.path,
-    summary: `${upload.summary}: a text/csv body of up to ${MAX_UPLOAD_BYTES / 1e6} MB`,
+    summary: `${upload.summary}: the file is the body, of up to ${MAX_UPLOAD_BYTES / 1e6} MB`,
     access: 'manage',
     query: upload.query,
     answer,
@@ -54,14 +88,10 @@ export function uploadRoute<Query>(upload: Upload<Query>): Route {
       if (/^multipart\//i.test(incoming.headers['content-type'] ?? ''))
         throw new HttpError(415, 'Send the file itself as the body, not a form.');
       const folder = await mkdtemp(join(tmpdir(), 'milepost-upload-'));
-      const path = join(folder, 'body');
+      const path = join(folder, upload.nameOf?.(query) ?? 'upload');
       try {
         await writeFile(path, limitedBody(incoming));
         return await importFile(path, query, tenant);
-      } catch (error) {
-        if (!(error instanceof FileError)) throw error;
-        const detail = error.message.replaceAll(path, 'The upload');
-        throw new HttpError(422, detail.replace(/ --([a-z]+)/g, ' the parameter $1'));
       } finally {
         incoming.resume(); // A caller that is still sending reads the answer only afterwards.
         await rm(folder, { recursive: true, force: true });
@@ -69,6 +99,17 @@ export function uploadRoute<Query>(upload: Upload<Query>): Route {
     },
   });
 }
+
+/** For a table whose rows are the items of a bulk upsert. */
+export const uploadRoute = <Query>(upload: ItemUpload<Query>): Route =>
+  fileRoute({
+    ...upload,
+    async take(path, query, tenant, watcher) {
+      const file = await upload.open(path, query, tenant);
+      const counts = await sendItems(file, (items) => upload.upsert(tenant, items), watcher);
+      return { ...counts, notes: file.notes };
+    },
+  });
 
 async function* limitedBody(incoming: IncomingMessage): AsyncGenerator<Buffer> {
   const check = (bytes: number): void => {

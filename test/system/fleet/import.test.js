@@ -98,3 +98,36 @@ test('ids that start like formulas are exported as text, and import back the sam
   await instance.settled();
   expect((await to.api.all('/v1/trucks')).map(({ id }) => id)).toEqual(ids.toSorted());
 });
+
+describe('an upload', () => {
+  const upload = ({ api }, query, body) =>
+    api.post(`/v1/locations/import?${new URLSearchParams(query)}`, body);
+
+  test('stores nothing until its doubts are settled, and names the parameter for each', async () => {
+    const tenant = await instance.tenant();
+    const csv = 'truck,at,lat,lon\n7,01/01/2020 10:00,1,2\n7,01/02/2020 10:00,3,4\n7,01/02/2020 11:00,95,2\n';
+    for (const [query, field] of [
+      [{ dateOrder: 'dmy' }, 'timezone'],
+      [{ timezone: 'UTC' }, 'dateOrder'],
+      [{ timezone: 'Mars' }, 'timezone'],
+      [{ name: '../trips.csv' }, 'name'],
+    ])
+      expect((await upload(tenant, query, csv)).body).toMatchObject({ errors: [{ field }] });
+    expect(await exported(tenant)).toEqual([]);
+
+    expect((await upload(tenant, { timezone: '+02:00', dateOrder: 'dmy' }, csv)).body).toMatchObject({
+      rows: 3,
+      accepted: 2,
+      rejections: [{ line: 4, reason: expect.stringMatching(/^latitude 95.*the parameter columns/) }],
+      notes: expect.arrayContaining([expect.stringMatching(/^Behind .* 1 row/)]),
+    });
+    expect(await exported(tenant)).toEqual([fix('7', '2020-02-01T08:00:00Z', 3, 4)]);
+  });
+
+  test("of GPX belongs to the truck of the file's name", async () => {
+    const tenant = await instance.tenant();
+    const point = '<trkpt lat="1" lon="2"><time>2020-01-01T00:00:00Z</time></trkpt>';
+    await upload(tenant, { name: 'van 7.gpx' }, `<gpx><trk><trkseg>${point}</trkseg></trk></gpx>`);
+    expect(await exported(tenant)).toEqual([fix('van 7', '2020-01-01T00:00:00Z', 1, 2)]);
+  });
+});
