@@ -1,4 +1,4 @@
-import { DEPOTS } from './fleet.ts';
+import { DEPOTS } from './roads.ts';
 import type { DemoTenant, Scene } from './scene.ts';
 
 const DISPATCH = { to: { ids: ['dispatch'] }, channels: ['inbox', 'email'] };

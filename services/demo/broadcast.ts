@@ -1,13 +1,15 @@
-import { truckId, TRUCKS } from './fleet.ts';
+import { truckId } from './fleet.ts';
 import type { Scene } from './scene.ts';
 import { startProviderStandIns } from './stand-ins/providers.ts';
 
 const ON_CALL = 5;
 
+const DRIVERS = 40;
+
 /** One message to every driver, by all four channels. */
 export async function broadcastScene(): Promise<Scene> {
   const standIns = await startProviderStandIns();
-  const drivers = Array.from({ length: TRUCKS }, (_none, index) => {
+  const drivers = Array.from({ length: DRIVERS }, (_none, index) => {
     const id = `driver-${index + 1}`;
     return {
       id,
@@ -32,7 +34,7 @@ export async function broadcastScene(): Promise<Scene> {
         channels: ['inbox', 'email', 'push', 'sms'],
         only: { sms: 'on-call' },
       });
-      return { news: `A broadcast is going to ${TRUCKS} drivers. Read their mail at ${standIns.mailUrl}` };
+      return { news: `A broadcast is going to ${DRIVERS} drivers. Read their mail at ${standIns.mailUrl}` };
     },
     close: () => standIns.close(),
   };

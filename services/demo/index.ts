@@ -3,11 +3,7 @@ import { backendScene } from './backend.ts';
 import { broadcastScene } from './broadcast.ts';
 import { leadsScene } from './leads.ts';
 import type { Scene } from './scene.ts';
-import { startTraffic } from './traffic.ts';
-
-const fleetScene = (): Scene => ({
-  play: async (tenant) => ({ news: 'A simulated fleet is driving.', ...(await startTraffic(tenant)) }),
-});
+import { fleetScene } from './traffic.ts';
 
 const SCENES: (() => Scene | Promise<Scene>)[] = [
   fleetScene,
