@@ -1,7 +1,9 @@
 import { defineConfig } from 'vite';
+import { landTiles } from './vite-land-tiles.js';
 
 export default defineConfig({
   root: `${import.meta.dirname}/app`,
+  plugins: [landTiles()],
   build: {
     outDir: '../../../dist/console',
     emptyOutDir: true,

@@ -13,6 +13,13 @@ export const areas: Area[] = [
   { section: 'Platform', title: 'Tenants', path: '/tenants', icon: icons.Building2, roles: ['operator'], global: true, load: () => import('./accounts/tenants.tsx') },
 
   // Fleet
+  { section: 'Fleet', title: 'Live map', path: '/map', icon: icons.Map, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/live-map.tsx') },
+  { section: 'Fleet', title: 'Trucks', path: '/trucks', icon: icons.Truck, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/trucks.tsx') },
+  { section: 'Fleet', title: 'Geofences', path: '/geofences', icon: icons.Pentagon, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/geofences.tsx') },
+  { section: 'Fleet', title: 'Alerts', path: '/alerts', icon: icons.Siren, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/alerts.tsx') },
+  { section: 'Fleet', title: 'Phones', path: '/phones', icon: icons.Smartphone, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/phones.tsx') },
+  { section: 'Fleet', title: 'Import', path: '/import', icon: icons.FileUp, roles: ['operator', 'manager'], load: () => import('./fleet/import.tsx') },
+  { section: 'Fleet', title: 'Backend sync', path: '/backend', icon: icons.RefreshCw, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/backend.tsx') },
 
   // Leads
 
