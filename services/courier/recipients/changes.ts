@@ -1,10 +1,8 @@
 import { PermanentError } from '../../../sdk/index.ts';
+import { searchTerms } from '../../base/prefix-search.ts';
 import { patched } from '../../base/revise.ts';
-import { type PushSubscription, type Recipient, recipientId, recipientKey } from './recipient.ts';
+import { type PushSubscription, type Recipient, recipientId } from './recipient.ts';
 import { type Choices, MAX_FIELDS, MAX_SUBSCRIPTIONS, OPT_OUTS, type RecipientChange } from './shapes.ts';
-
-export const searchTerm = (tenant: string, text: string): string =>
-  recipientKey(tenant, text.normalize().toLowerCase());
 
 export const addressOf = (subscription: PushSubscription): string =>
   'endpoint' in subscription ? subscription.endpoint : subscription.fcmToken;
@@ -31,9 +29,7 @@ export function withChange(tenant: string, stored: Recipient, change: RecipientC
       ? orNone(OPT_OUTS.filter((what) => channels[what] === false || stored.optOuts?.includes(what)))
       : undefined,
   });
-  next.search = [recipientId(next), next.name, next.email].flatMap((text) =>
-    text ? searchTerm(tenant, text) : [],
-  );
+  next.search = searchTerms(tenant, [recipientId(next), next.name, next.email]);
   return next;
 }
 

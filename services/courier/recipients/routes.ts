@@ -3,6 +3,7 @@ import type { AddressGuard } from '../../base/http/address-guard.ts';
 import { found } from '../../base/http/problem.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { idParams, pageOf, paging, text, toPage } from '../../base/http/shapes.ts';
+import { searchText } from '../../base/prefix-search.ts';
 import { withChoices, withoutSubscription, withSubscription } from './changes.ts';
 import { type Recipient, recipientId, recipientKey } from './recipient.ts';
 import { choices, OPT_OUTS, subscriptionShape } from './shapes.ts';
@@ -46,7 +47,7 @@ export function recipientRoutes(store: RecipientStore, guard: AddressGuard): Rou
       query: z.object({
         ...paging,
         tag: text(100).optional(),
-        search: z.string().max(254).optional().describe('The start of an id, name or email, in any case.'),
+        search: searchText.describe('The start of an id, name or email, in any case.'),
       }),
       answer: pageOf(answer),
       handle: async ({ tenant, query }) =>

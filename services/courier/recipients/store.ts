@@ -4,14 +4,13 @@ import type { Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
 import { after, type Paging } from '../../base/http/shapes.ts';
 import { createCompressed, startingWith } from '../../base/mongo.ts';
+import { BY_SEARCH, searchingFor } from '../../base/prefix-search.ts';
 import { revise } from '../../base/revise.ts';
-import { searchTerm, withChange } from './changes.ts';
+import { withChange } from './changes.ts';
 import { type Recipient, recipientKey, recipientsOf } from './recipient.ts';
 import type { RecipientChange } from './shapes.ts';
 
 const BY_TAG = { tags: 1, _id: 1 } as const;
-const BY_SEARCH = { search: 1 } as const;
-const LAST_CHARACTER = '\u{10FFFF}';
 
 export class RecipientStore {
   readonly #db: Db;
@@ -49,16 +48,15 @@ export class RecipientStore {
   /** In the order of the ids, and one more than the limit. */
   list(tenant: string, query: Paging & { tag?: string; search?: string }): Promise<Recipient[]> {
     const { tag, search, limit } = query;
-    const term = search && searchTerm(tenant, search);
     const prefix = recipientKey(tenant, '');
     return this.#recipients
       .find(
         {
           _id: { $gt: prefix + (after(query) ?? ''), $lt: startingWith(prefix).$lt },
           ...(tag && { tags: tag }),
-          ...(term && { search: { $elemMatch: { $gte: term, $lt: term + LAST_CHARACTER } } }),
+          ...(search && searchingFor(tenant, search)),
         },
-        { sort: { _id: 1 }, limit: limit + 1, hint: term ? BY_SEARCH : tag ? BY_TAG : undefined },
+        { sort: { _id: 1 }, limit: limit + 1, hint: search ? BY_SEARCH : tag ? BY_TAG : undefined },
       )
       .toArray();
   }

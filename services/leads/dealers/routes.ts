@@ -5,6 +5,7 @@ import { found, HttpError } from '../../base/http/problem.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { after, idParams, pageOf, type Paging, paging, toPage } from '../../base/http/shapes.ts';
 import { startingWith } from '../../base/mongo.ts';
+import { BY_SEARCH, searchingFor, searchText } from '../../base/prefix-search.ts';
 import { dealerId, shownAd, shownDealer } from './shapes.ts';
 import { type Ad, adsOf, type Dealer, dealersOf, keyOf } from './store.ts';
 
@@ -30,12 +31,19 @@ export const dealerRoutes = (db: Db): Route[] => [
     ...forDealers,
     path: '/v1/dealers',
     summary: 'List the dealers, by id',
-    query: z.object(paging),
+    query: z.object({
+      ...paging,
+      search: searchText.describe('The start of an id, an email or a word of the name, in any case.'),
+    }),
     answer: pageOf(shownDealer),
     async handle({ tenant, caller: { dealer }, query }) {
       const _id = { ...idsAfter(tenant, query), ...(dealer && { $eq: keyOf(tenant, dealer) }) };
-      const rows = dealersOf(db).find({ _id }, { sort: { _id: 1 }, limit: query.limit + 1 });
-      return toPage(await rows.toArray(), query.limit, ({ id }) => id, showDealer);
+      const { search, limit } = query;
+      const rows = dealersOf(db).find(
+        { _id, ...(search && searchingFor(tenant, search)) },
+        { sort: { _id: 1 }, limit: limit + 1, hint: search ? BY_SEARCH : undefined },
+      );
+      return toPage(await rows.toArray(), limit, ({ id }) => id, showDealer);
     },
   }),
   route({

@@ -2,6 +2,7 @@ import type { Collection, Db } from 'mongodb';
 import { PermanentError, type Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
 import { createCompressed } from '../../base/mongo.ts';
+import { BY_SEARCH, searchTerms } from '../../base/prefix-search.ts';
 import { patched, type Revised } from '../../base/revise.ts';
 import { adChange, dealerChange, type Details } from './shapes.ts';
 
@@ -10,6 +11,7 @@ export interface Dealer extends Revised {
   id: string;
   name?: string;
   email?: string;
+  search?: string[];
 }
 
 export interface Ad extends Revised {
@@ -19,6 +21,8 @@ export interface Ad extends Revised {
   details: Details;
 }
 
+const SEARCHED_WORDS = 8;
+
 export const dealersOf = (db: Db): Collection<Dealer> => db.collection('dealers');
 export const adsOf = (db: Db): Collection<Ad> => db.collection('ads');
 export const keyOf = (tenant: string, id: string): string => `${tenant}/${id}`;
@@ -27,6 +31,7 @@ export async function prepareDealers(db: Db): Promise<void> {
   await createCompressed(db, dealersOf(db).collectionName);
   await createCompressed(db, adsOf(db).collectionName);
   await dealersOf(db).createIndex({ email: 1 }, { sparse: true });
+  await dealersOf(db).createIndex(BY_SEARCH);
   await adsOf(db).createIndex({ tenant: 1, dealer: 1, _id: 1 });
 }
 
@@ -34,7 +39,13 @@ export const upsertDealers = (db: Db, tenant: string, items: unknown[]): Promise
   upsertAll(dealersOf(db), items, {
     shape: dealerChange,
     keyOf: ({ id }) => keyOf(tenant, id),
-    apply: (stored, change, _id) => patched<Dealer>(stored ?? { _id, tenant, id: change.id }, change),
+    apply(stored, change, _id) {
+      const dealer = patched<Dealer>(stored ?? { _id, tenant, id: change.id }, change);
+      // So many names start with Garage or Auto that people search by a later word.
+      const words = dealer.name?.split(/\s+/) ?? [];
+      const names = words.slice(0, SEARCHED_WORDS).map((_word, index) => words.slice(index).join(' '));
+      return { ...dealer, search: searchTerms(tenant, [dealer.id, dealer.email, ...names]) };
+    },
   });
 
 /** Also gives the ids of the ads that it took, changed or not. */

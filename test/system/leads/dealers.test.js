@@ -23,6 +23,26 @@ test('an upsert keeps what it leaves out, clears with null, and rejects bad item
   expect(await (await instance.tenant()).api.all('/v1/ads')).toEqual([]);
 });
 
+test('dealers are found by the start of an id, an address or a word of the name', async () => {
+  const [{ api }, other] = [await instance.tenant(), await instance.tenant()];
+  await other.api.put('/v1/dealers', [{ id: 'x', name: 'North' }]);
+  await api.put('/v1/dealers', [
+    { id: 'd1', name: 'Garage North End', email: 'lot@example.com' },
+    { id: 'd2', name: 'Northern Cars' },
+    { id: 'e3', name: 'North' },
+  ]);
+  await api.put('/v1/dealers', [{ id: 'e3', name: 'South' }]);
+  const found = async (search) => ids(await api.all(`/v1/dealers?search=${encodeURIComponent(search)}`));
+  expect(await Promise.all(['NORTH', 'north e', 'lot@', 'e3', 'orth', '.*'].map(found))).toEqual([
+    ['d1', 'd2'],
+    ['d1'],
+    ['d1'],
+    ['e3'],
+    [],
+    [],
+  ]);
+});
+
 test('10,000 dealers are imported by the command, and ads by upload', async () => {
   const { id, api } = await instance.tenant();
   const path = join(testFolder(), 'dealers.csv');
