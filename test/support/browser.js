@@ -54,9 +54,14 @@ export async function checkLooks(page, name) {
  * Opens the console for one test, signed in with `key` if there is one: the admin key gives an operator, a
  * tenant's key a manager, a read key a viewer, and a read key for one dealer that dealer.
  * The test fails on console errors, policy violations, requests to other hosts, and serious axe findings in
- * the view where it ends. `refusals` are the statuses that it brings about on purpose; `origins` its stand-ins.
+ * the view where it ends. `refusals` are the statuses that it brings about on purpose; `origins` its stand-ins;
+ * `blocked` matches what the browser logs when it stops something, as the test means it to.
  */
-export async function openConsole({ url }, path, { key, refusals = [], origins = [], ...options } = {}) {
+export async function openConsole(
+  { url },
+  path,
+  { key, refusals = [], origins = [], blocked, ...options } = {},
+) {
   launched ??= chromium.launch({ executablePath: inject('chromium'), args: FLAGS });
   const context = await (
     await launched
@@ -66,7 +71,7 @@ export async function openConsole({ url }, path, { key, refusals = [], origins =
   // Chromium logs each violation of the content security policy, and each refused request, as an error.
   context.on('console', (message) => {
     const status = /^Failed to load resource: .* status of (\d+)/.exec(message.text())?.[1];
-    if (message.type() === 'error' && !refusals.includes(Number(status)))
+    if (message.type() === 'error' && !refusals.includes(Number(status)) && !blocked?.test(message.text()))
       faults.push(`${message.text()} (${message.location().url})`);
   });
   context.on('weberror', (thrown) => faults.push(thrown.error().stack));

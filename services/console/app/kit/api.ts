@@ -32,6 +32,13 @@ export class ApiError extends Error {
 export const fieldError = (field: string, message: string): ApiError =>
   new ApiError(422, message, [{ field, message }]);
 
+/** A refusal that comes after the body's shape was checked names its fields only in words: `text: …; html: …`. */
+const fieldsNamedIn = (detail: string): FieldError[] =>
+  detail.split(/; (?=[\w.]+: )/).map((part) => {
+    const [, field = '', message = part] = /^([\w.]+): (.+)/s.exec(part) ?? [];
+    return { field, message };
+  });
+
 /** A path whose values are escaped: path`/v1/trucks/${id}`. */
 export const path = (parts: TemplateStringsArray, ...values: (string | number)[]): string =>
   String.raw({ raw: parts }, ...values.map(encodeURIComponent));
@@ -69,7 +76,8 @@ export async function request(
   if (response.ok) return response;
   if (response.status === 401 && to !== '/v1/session') dispatchEvent(new Event(SIGNED_OUT));
   const problem = (await response.json().catch(() => ({}))) as { detail?: string; errors?: FieldError[] };
-  throw new ApiError(response.status, problem.detail ?? `The answer was ${response.status}.`, problem.errors);
+  const { detail = `The answer was ${response.status}.`, errors = fieldsNamedIn(detail) } = problem;
+  throw new ApiError(response.status, detail, errors);
 }
 
 const calling =

@@ -22,6 +22,11 @@ export interface FormProps<Values> {
 
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
+function reveal(field?: HTMLElement | null): void {
+  field?.closest('details')?.setAttribute('open', '');
+  field?.focus();
+}
+
 /** Keeps what was typed when the server refuses it, and marks the fields that the problem names. */
 export function Form<Values = Record<string, unknown>>(props: FormProps<Values>): VNode {
   const { submit, kind = 'primary', onSubmit, onChange, onCancel, children } = props;
@@ -29,7 +34,7 @@ export function Form<Values = Record<string, unknown>>(props: FormProps<Values>)
   const key = useRef(newKey());
   const [error, setError] = useState<Error>();
   const [busy, run] = useAction(setError);
-  useEffect(() => form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [error]);
+  useEffect(() => reveal(form.current?.querySelector<HTMLElement>('[aria-invalid=true]')), [error]);
 
   const refusals = error instanceof ApiError ? error.errors : [];
   const names = [...(form.current?.querySelectorAll('[name]') ?? [])].map((each) =>
@@ -55,7 +60,13 @@ export function Form<Values = Record<string, unknown>>(props: FormProps<Values>)
   }
 
   return (
-    <form ref={form} class="stack" onSubmit={send} onInput={change}>
+    <form
+      ref={form}
+      class="stack"
+      onSubmit={send}
+      onInput={change}
+      onInvalidCapture={({ target }) => (target as HTMLElement).closest('details')?.setAttribute('open', '')}
+    >
       <Refusals.Provider value={refusals}>{children}</Refusals.Provider>
       {error && !allMarked && <Notice tone="bad">{error.message}</Notice>}
       <div class="row buttons">
