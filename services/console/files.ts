@@ -6,6 +6,7 @@ import { gzip } from 'node:zlib';
 import type express from 'express';
 import { HttpError } from '../base/http/problem.ts';
 import { Reply } from '../base/http/reply.ts';
+import { MAIL_FRAME, MAIL_FRAME_POLICY } from './policy.ts';
 
 interface BuiltFile {
   plain: Buffer;
@@ -52,7 +53,7 @@ export function consoleFiles(policy: string): express.RequestHandler {
       ...(zipped && { 'content-encoding': 'gzip' }),
       vary: 'accept-encoding',
       'cache-control': lasting ? 'public, max-age=31536000, immutable' : 'no-cache',
-      'content-security-policy': policy,
+      'content-security-policy': path === MAIL_FRAME ? MAIL_FRAME_POLICY : policy,
       // Tile servers ask for the origin; no address with an id in it leaves the instance.
       'referrer-policy': 'strict-origin',
     });

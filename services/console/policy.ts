@@ -32,3 +32,15 @@ export function contentSecurityPolicy(tiles: Tiles | null): string {
     "frame-ancestors 'none'",
   ].join('; ');
 }
+
+/** The empty page in which a user's HTML is shown. Mail is styled inline; it can run, load and submit nothing. */
+export const MAIL_FRAME = '/mail-frame.html';
+export const MAIL_FRAME_POLICY = [
+  'sandbox allow-same-origin',
+  "default-src 'none'",
+  "style-src 'unsafe-inline'",
+  'img-src data:',
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'self'",
+].join('; ');

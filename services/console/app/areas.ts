@@ -22,8 +22,16 @@ export const areas: Area[] = [
   { section: 'Fleet', title: 'Backend sync', path: '/backend', icon: icons.RefreshCw, roles: ['operator', 'manager', 'viewer'], load: () => import('./fleet/backend.tsx') },
 
   // Leads
+  { section: 'Leads', title: 'Your ads', path: '/ads', icon: icons.ChartLine, roles: ['dealer'], load: () => import('./leads/own-ads.tsx') },
+  { section: 'Leads', title: 'Dealers', path: '/dealers', icon: icons.Store, roles: ['operator', 'manager', 'viewer'], load: () => import('./leads/dealers.tsx') },
+  { section: 'Leads', title: 'Leads', path: '/leads', icon: icons.MessageSquareText, roles: ['operator', 'manager', 'viewer', 'dealer'], load: () => import('./leads/leads.tsx') },
+  { section: 'Leads', title: 'Sources', path: '/sources', icon: icons.RadioTower, roles: ['operator', 'manager', 'viewer'], load: () => import('./leads/sources.tsx') },
+  { section: 'Leads', title: 'Partners', path: '/partners', icon: icons.Webhook, roles: ['operator', 'manager', 'viewer'], load: () => import('./leads/partners.tsx') },
 
   // Courier
+  { section: 'Courier', title: 'Messages', path: '/messages', icon: icons.Megaphone, roles: ['operator', 'manager', 'viewer'], load: () => import('./courier/messages.tsx') },
+  { section: 'Courier', title: 'Recipients', path: '/recipients', icon: icons.Contact, roles: ['operator', 'manager', 'viewer'], load: () => import('./courier/recipients.tsx') },
+  { section: 'Courier', title: 'Suppressions', path: '/suppressions', icon: icons.MailX, roles: ['operator', 'manager', 'viewer'], load: () => import('./courier/suppressions.tsx') },
 
   // Settings
   { section: 'Settings', title: 'Users', path: '/users', icon: icons.UserCog, roles: ['operator', 'manager'], load: () => import('./accounts/users.tsx') },
