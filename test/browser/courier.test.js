@@ -73,9 +73,9 @@ test("a mail's preview keeps its styles but runs and loads nothing, and a schedu
   expect(
     await inFrame(({ contentDocument }) => getComputedStyle(contentDocument.querySelector('p')).color),
   ).toBe('rgb(1, 2, 3)');
-  expect(await inFrame(({ contentDocument }) => contentDocument.documentElement.outerHTML)).not.toMatch(
-    /127\.0|title = /,
-  ); // eslint-disable-line no-restricted-syntax
+  expect(
+    await inFrame(({ contentDocument }) => new XMLSerializer().serializeToString(contentDocument)),
+  ).not.toMatch(/127\.0|title = /);
   const policy = (await fetch(`${instance.url}/mail-frame.html`)).headers.get('content-security-policy');
   expect(policy).toMatch(/^sandbox allow-same-origin; default-src 'none';/);
   expect(await page.title()).toBe('New message · Milepost');

@@ -83,7 +83,7 @@ function Results({ id, to, channels, state: stage }: Message): VNode {
   const used = Object.fromEntries(byChannel(channels).map(([each]) => [each, CHANNELS[each]]));
   return (
     <Card title="Outcomes">
-      <div class="row">
+      <div class="row filters">
         <Filter label="Recipient’s id" name="recipient" />
         <Filter label="Channel" name="channel" options={{ '': 'Any channel', ...used }} />
         <Filter
@@ -145,6 +145,7 @@ export function MessageView({ id }: { id: string }): VNode {
         {(message) => (
           <>
             <Progress {...message} />
+            <Results {...message} />
             <div class="columns">
               <Card title="Text">
                 <Letter text={message.text} html={message.html} />
@@ -162,7 +163,6 @@ export function MessageView({ id }: { id: string }): VNode {
                 />
               </Card>
             </div>
-            <Results {...message} />
           </>
         )}
       </Loaded>

@@ -61,7 +61,7 @@ function Recipients(): VNode {
       actions={mayChange && <Additions tag={tag} />}
     >
       <Card>
-        <div class="row">
+        <div class="row filters">
           <Filter label="Name, id or email" name="search" />
           <Filter label="Tag" name="tag" />
         </div>

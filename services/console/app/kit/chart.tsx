@@ -31,6 +31,9 @@ interface Clock {
 
 const AXIS = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const DAY_MS = 86_400_000;
+const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) =>
+  [1, 2, 5].map((step) => step * 10 ** power),
+);
 const DAY = { day: 'numeric', month: 'short' } as const;
 const show = (value?: number | null): string =>
   value?.toLocaleString('en', { maximumFractionDigits: 2 }) ?? '–';
@@ -41,12 +44,17 @@ function optionsOf(series: Series[], clock: Clock): Omit<uPlot.Options, 'width' 
   const axis = { stroke: colour('muted'), font: '12px "Inter Variable", sans-serif', ticks: { show: false } };
   const tick = (at: number, step: number): string =>
     formatTime(at, clock.zone, step >= DAY_MS ? DAY : { timeStyle: step < 60_000 ? 'medium' : 'short' });
+  // Bars are counts, and those at the ends need half a day beside them.
+  const bars = clock.days && series.some(({ kind }) => kind === 'bars');
   return {
     ms: 1,
     tzDate: (at) => uPlot.tzDate(new Date(at), clock.zone),
     padding: [12, 28, 0, 0],
     cursor: { y: false, drag: { x: false, y: false } },
-    scales: { y: { range: (_plot, _min, max) => [0, max > 0 ? max * 1.1 : 1] } },
+    scales: {
+      x: bars ? { range: (_plot, min, max) => [min - DAY_MS / 2, max + DAY_MS / 2] } : {},
+      y: { range: (_plot, _min, max) => [0, max > 0 ? max * 1.1 : 1] },
+    },
     axes: [
       {
         ...axis,
@@ -58,6 +66,7 @@ function optionsOf(series: Series[], clock: Clock): Omit<uPlot.Options, 'width' 
       },
       {
         ...axis,
+        ...(bars && { incrs: WHOLE_STEPS }),
         grid: { stroke: colour('line'), width: 1 },
         values: (_plot, splits) => splits.map((each) => AXIS.format(each)),
       },

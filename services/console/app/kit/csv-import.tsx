@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { api, type Query } from './api.ts';
-import { Dialog, FormDialog } from './dialog.tsx';
+import { api } from './api.ts';
+import { ResultDialog, FormDialog } from './dialog.tsx';
 import { Field } from './fields.tsx';
 import { count, plural } from './format.ts';
 import { Notice } from './states.tsx';
@@ -49,7 +49,7 @@ export function CsvImport({ of, hint, children }: CsvImportProps): VNode {
   const [report, setReport] = useState<Report>();
   const close = (): void => setReport(undefined);
   async function upload({ file, ...query }: { file: File }): Promise<void> {
-    setReport(await api.post<Report>(`/v1/${of}/import`, file, { query: query as Query }));
+    setReport(await api.post<Report>(`/v1/${of}/import`, file, { query }));
   }
   return (
     <>
@@ -64,14 +64,9 @@ export function CsvImport({ of, hint, children }: CsvImportProps): VNode {
         {children}
       </FormDialog>
       {report && (
-        <Dialog title={`Import of ${of}`} onClose={close}>
+        <ResultDialog title={`Import of ${of}`} onClose={close}>
           <Outcome {...report} />
-          <div class="row buttons">
-            <button type="button" class="primary" onClick={close}>
-              Done
-            </button>
-          </div>
-        </Dialog>
+        </ResultDialog>
       )}
     </>
   );

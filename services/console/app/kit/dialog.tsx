@@ -36,6 +36,18 @@ export function Dialog({ title, onClose, wide, children }: DialogProps): VNode {
   );
 }
 
+/** Shows what some work gave, until Done is pressed. */
+export const ResultDialog = ({ children, ...dialog }: DialogProps): VNode => (
+  <Dialog {...dialog}>
+    {children}
+    <div class="row buttons">
+      <button type="button" class="primary" onClick={dialog.onClose}>
+        Done
+      </button>
+    </div>
+  </Dialog>
+);
+
 interface FormDialogProps<Values> extends Omit<FormProps<Values>, 'submit' | 'onCancel'> {
   /** The label of the button that opens it, and by default of the one that submits. */
   label: string;

@@ -4,7 +4,7 @@ export { useAddress } from './address.ts';
 export { api, ApiError, fieldError, href, type PageOf, path, type Query, request } from './api.ts';
 export { Code, Json } from './code.tsx';
 export { CsvImport } from './csv-import.tsx';
-export { Confirm, Dialog, FormDialog } from './dialog.tsx';
+export { Confirm, Dialog, FormDialog, ResultDialog } from './dialog.tsx';
 export { Checkbox, Choices, Field } from './fields.tsx';
 export { Filter } from './filter.tsx';
 export { Form } from './form.tsx';

@@ -31,7 +31,7 @@ export const titleOf = (id: string, ad?: AdDetails | null): string =>
   ad?.title ?? ([ad?.make, ad?.model].filter(Boolean).join(' ') || id);
 
 export const detailsOf = ({ id, year, price }: AdReport): string =>
-  [id, year, price != null && count(price)].filter(Boolean).join(' · ');
+  [price != null && count(price), year, id].filter(Boolean).join(' · ');
 
 /** 14.2, or 0.083 */
 export const rate = (value: number): string =>

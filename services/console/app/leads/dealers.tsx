@@ -64,7 +64,7 @@ function Dealers(): VNode {
   return (
     <Page title="Dealers" about="Pick a dealer to see how its ads do." actions={mayChange && <Additions />}>
       <Card>
-        <div class="row">
+        <div class="row filters">
           <Filter label="Name, id or email" name="search" />
         </div>
         <PagedTable<Dealer>

@@ -55,8 +55,8 @@ function Leads(): VNode {
       }
     >
       <Card>
-        <div class="row">
-          <Filter label="Buyer’s email or phone" name="buyer" />
+        <div class="row filters">
+          <Filter label="Email or phone" name="buyer" />
           {role !== 'dealer' && <Filter label="Dealer’s id" name="dealer" />}
           <Filter label="Status" name="status" options={{ '': 'Any status', ...STATUSES }} />
           <DayFilter label="From" name="from" />

@@ -19,7 +19,7 @@ import {
 import { adPath, type AdReport, type Daily, detailsOf, rate, titleOf } from './ad.ts';
 import { Versus } from './benchmark.tsx';
 import { DailyCharts } from './daily-charts.tsx';
-import { daysIn, periodBefore, usePeriod } from './period.tsx';
+import { periodBefore, usePeriod } from './period.tsx';
 import './leads.css';
 
 const EVERY_MS = 60_000;
@@ -83,7 +83,7 @@ export function Overview({ dealer }: { dealer: string }): VNode {
   const now = useGet<Daily>(stats, { ...period, limit: 1 }, EVERY_MS);
   const before = useGet<Daily>(stats, { ...periodBefore(period), limit: 1 }).data;
   const earlier = (value?: number): string | undefined =>
-    value === undefined ? '\u00a0' : `${count(value)} the ${plural(daysIn(period), 'day')} before`;
+    value === undefined ? '\u00a0' : `Period before: ${count(value)}`;
   return (
     <Loaded from={now}>
       {({ views, leads, days }) => (
@@ -96,7 +96,7 @@ export function Overview({ dealer }: { dealer: string }): VNode {
               value={count(days.at(-1)!.views)}
               note={`and ${plural(days.at(-1)!.leads, 'lead')}`}
             />
-            <Stat label="Views for a lead" value={leads > 0 ? count(views / leads) : '–'} note="on average" />
+            <Stat label="Views per lead" value={leads > 0 ? count(views / leads) : '–'} note="on average" />
           </Stats>
           <DailyCharts days={days} />
           <Ads dealer={dealer} />

@@ -1,21 +1,16 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Code, Dialog, Field } from '../kit/index.ts';
+import { Code, ResultDialog, Field } from '../kit/index.ts';
 
 /** A dialog for a signing secret that the server made, and the function that opens it. */
 export function useNewSecret(): [dialog: VNode | null, show: (answer: { secret?: string }) => void] {
   const [secret, setSecret] = useState<string>();
   const close = (): void => setSecret(undefined);
   const dialog = secret ? (
-    <Dialog title="Copy the secret now" onClose={close}>
+    <ResultDialog title="Copy the secret now" onClose={close}>
       <p>Both sides need it for the signature. It cannot be shown again.</p>
       <Code>{secret}</Code>
-      <div class="row buttons">
-        <button type="button" class="primary" onClick={close}>
-          Done
-        </button>
-      </div>
-    </Dialog>
+    </ResultDialog>
   ) : null;
   return [dialog, (answer) => setSecret(answer.secret)];
 }
