@@ -14,6 +14,7 @@ import { RegistryClient } from './kafka/registry-client.ts';
 import { ensureTopics } from './kafka/topics.ts';
 import { Control } from './stage/control.ts';
 import type { Stage } from './stage/define.ts';
+import { type Envelope, eventIn } from './stage/envelope.ts';
 import { meterStages } from './stage/meters.ts';
 import { Runner, type RunningStage } from './stage/runner.ts';
 
@@ -121,6 +122,12 @@ export class Client {
     options: ReadOptions = {},
   ): AsyncGenerator<ReadEvent<Event>[], void> {
     return readEvents(this.#cluster, this.#codec, topic, options);
+  }
+
+  /** Reads a topic's events from their envelopes. It gives nothing for bytes that cannot be decoded. */
+  decoder<Event>(topic: Topic<Event, never>): (envelope: Envelope) => Promise<Event | undefined> {
+    const decoder = this.#codec.decoder(topic);
+    return (envelope) => eventIn(envelope, decoder);
   }
 
   readonly admin: () => Promise<Admin> = once(async () =>

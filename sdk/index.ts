@@ -21,6 +21,7 @@ export {
   type EventContext,
   type Received,
   type Stage,
+  type StageGate,
 } from './stage/define.ts';
 export type { Envelope } from './stage/envelope.ts';
 export type { RunningStage } from './stage/runner.ts';

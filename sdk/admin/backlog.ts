@@ -38,14 +38,14 @@ export class Backlogs {
   }
 
   async of(group: string): Promise<Backlog> {
-    const waiting = await this.#entries(retryTopicOf(group));
-    const dead = await this.#entries(deadLetterTopicOf(group));
+    const waiting = await this.entriesOf(retryTopicOf(group));
+    const dead = await this.entriesOf(deadLetterTopicOf(group));
     const replaying = new Set(waiting.flatMap(({ replays }) => replays ?? []));
     return { waiting, deadLetters: dead.filter(({ id }) => !replaying.has(id)) };
   }
 
   /** Updates of a view run one after another, so that old records never overwrite newer ones. */
-  async #entries(name: string): Promise<Noted[]> {
+  async entriesOf(name: string): Promise<Noted[]> {
     const previous = this.#views.get(name) ?? Promise.resolve(undefined);
     const updated = previous.then((view) => this.#update(this.#cluster.named(name), view));
     this.#views.set(

@@ -1,7 +1,5 @@
-import { PermanentError } from '../errors.ts';
 import type { EventDecoder } from '../kafka/decoder.ts';
-import { FetchedRecord } from '../kafka/record.ts';
-import type { Stored } from '../stage/envelope.ts';
+import { eventIn, type Stored } from '../stage/envelope.ts';
 import type { Noted } from './backlog.ts';
 
 export interface DeadLetter {
@@ -41,14 +39,6 @@ export async function present(
   decoder: EventDecoder<unknown>,
 ): Promise<DeadLetter> {
   const { topic, partition, offset, timestamp, key, value, headers } = envelope;
-  const record = FetchedRecord.of(envelope);
-  let decoded: unknown = null;
-  try {
-    await decoder.prepare(record);
-    decoded = decoder.decode(record);
-  } catch (error) {
-    if (!(error instanceof PermanentError)) throw error;
-  }
   return {
     id,
     topic,
@@ -60,7 +50,7 @@ export async function present(
     attempts: progress.attempts,
     error: progress.error ?? '',
     headers: Object.fromEntries(headers.map(([name, bytes]) => [name, bytes?.toString() ?? null])),
-    value: decoded,
+    value: (await eventIn(envelope, decoder)) ?? null,
     bytes: value?.toString('base64') ?? null,
   };
 }

@@ -59,7 +59,7 @@ export class DeadLetters {
 
     const decoder = this.#codec.decoder();
     const found = new Map<string, DeadLetter>();
-    for await (const batch of this.#fetch(group, page)) {
+    for await (const batch of this.#fetch(deadLetterTopicOf(group), page)) {
       for (const stored of batch) found.set(stored.id, await present(stored, decoder));
     }
     const last = page.at(-1);
@@ -74,7 +74,7 @@ export class DeadLetters {
   /** Hands dead letters back to the group that failed, and to no other. */
   async replay(group: string, selection: Selection): Promise<Tally> {
     const picked = await this.#select(group, selection);
-    for await (const batch of this.#fetch(group, picked)) {
+    for await (const batch of this.#fetch(deadLetterTopicOf(group), picked)) {
       await this.#writer.write(batch.map(({ id, envelope }) => this.#toRetry(group, envelope, id)));
     }
     return tally(picked);
@@ -85,6 +85,22 @@ export class DeadLetters {
     const topic = this.#cluster.named(deadLetterTopicOf(group));
     await this.#writer.write(picked.map(({ partition, id }) => tombstone(topic, partition, id)));
     return tally(picked);
+  }
+
+  /** Removes the chosen events from every group's waiting events and dead letters. */
+  async purge(chosen: (group: string, envelope: Envelope) => Promise<boolean>): Promise<void> {
+    const { prefix } = this.#cluster.settings;
+    const { topics } = await this.#cluster.retrying(() => this.#cluster.describe([]));
+    for (const topic of topics.keys()) {
+      const name = topic.slice(prefix.length);
+      const [, group] = /^(.+)\.(?:retry|dlq)$/.exec(name) ?? [];
+      if (!group || !topic.startsWith(prefix)) continue;
+      for await (const batch of this.#fetch(name, await this.#backlogs.entriesOf(name))) {
+        const verdicts = await Promise.all(batch.map(({ envelope }) => chosen(group, envelope)));
+        const picked = batch.filter((_stored, index) => verdicts[index]);
+        await this.#writer.write(picked.map(({ id, envelope }) => tombstone(topic, envelope.partition, id)));
+      }
+    }
   }
 
   /** Publishes events again for one group alone, such as those that its handler had put aside. */
@@ -127,7 +143,7 @@ export class DeadLetters {
   }
 
   /** Reads only the stretch of each partition that holds the picked records. */
-  async *#fetch(group: string, picked: Noted[]): AsyncGenerator<Stored[]> {
+  async *#fetch(name: string, picked: Noted[]): AsyncGenerator<Stored[]> {
     const from = new Map<number, number>();
     const until: number[] = [];
     for (const { partition, storedAt } of picked) {
@@ -135,7 +151,7 @@ export class DeadLetters {
       until[partition] = Math.max(storedAt + 1, until[partition] ?? 0);
     }
     const places = new Map(picked.map(({ id, storedAt }) => [id, storedAt]));
-    const topic = this.#cluster.named(deadLetterTopicOf(group));
+    const topic = this.#cluster.named(name);
     for await (const { records } of read(this.#cluster.settings, { topic, from, until })) {
       yield records.flatMap(
         (record) => (places.get(record.keyText!) === record.offset && fromRecord(record)) || [],

@@ -40,6 +40,8 @@ export const newTopicConfig = (layout: TopicLayout, replicas: number): Config =>
   ...(replicas > 2 && { 'min.insync.replicas': '2' }),
   // Only closed segments are compacted, so they are kept small.
   ...(layout.retention === 'compact' && { 'segment.bytes': String(16 * 2 ** 20) }),
+  // Otherwise a removed record's bytes stay until half of the log has changed.
+  ...(layout.retention === 'compact' && { 'max.compaction.lag.ms': String(7 * DAY_MS) }),
 });
 
 /** The settings that a topic needs and does not have. A longer retention or a larger record will do. */

@@ -1,6 +1,7 @@
 import { describeError, OutageError, PermanentError, RetryAfterError } from '../errors.ts';
 import { MAX_DELAY_MS, retryDelay } from './backoff.ts';
 import { Call, type CallServices, type Pending } from './call.ts';
+import type { Received } from './define.ts';
 import type { Entry, Lane } from './entry.ts';
 import type { Journal } from './journal.ts';
 import type { StageMeters } from './meters.ts';
@@ -31,6 +32,34 @@ export class Attempt {
 
   /** Rejects only if a dead letter cannot be written. */
   run(entries: Entry[]): Pending {
+    const { gate } = this.#services.stage;
+    if (!gate) return this.#run(entries);
+    const admitted = gate.enter(entries);
+    const pending =
+      admitted instanceof Promise
+        ? admitted.then(
+            (some) => this.#admit(entries, some),
+            (error: unknown) => void (this.outage = describeError(error)),
+          )
+        : this.#admit(entries, admitted);
+    if (pending) return pending.finally(() => gate.leave(entries));
+    return void gate.leave(entries);
+  }
+
+  #admit(entries: Entry[], admitted: readonly Received<unknown>[]): Pending {
+    if (admitted.length === entries.length) return this.#run(entries);
+    const kept = new Set(admitted);
+    for (const entry of entries) if (!kept.has(entry)) this.#finish(entry);
+    return this.#run(entries.filter((entry) => kept.has(entry)));
+  }
+
+  #finish(entry: Entry): void {
+    entry.finished = true;
+    this.#services.journal.release(entry);
+    this.#services.meters.handled++;
+  }
+
+  #run(entries: Entry[]): Pending {
     const handling = entries.every(({ source, record }) => source.decoder.knows(record))
       ? this.#handle(entries)
       : this.#learnSchemas(entries).then(() => this.#handle(entries));
@@ -106,16 +135,14 @@ export class Attempt {
   }
 
   #conclude(entries: Entry[], { failures }: Call): void {
-    const { journal, meters, log } = this.#services;
+    const { log } = this.#services;
     for (const entry of entries) {
       if (this.#blocked?.has(entry.lane)) continue;
       if (failures?.has(entry)) this.#fail(entry, failures.get(entry));
       // Its usable parts are handled, and the dead letter keeps the rest from vanishing unseen.
       else if (entry.flaw) this.#bury(entry, `A part was left out: ${entry.flaw}`);
       else {
-        entry.finished = true;
-        journal.release(entry);
-        meters.handled++;
+        this.#finish(entry);
         if (entry.record.headers.length > 0) log.debug(whereabouts(entry), 'handled');
       }
     }

@@ -43,7 +43,18 @@ export interface BatchContext<Event> extends Tools {
   readonly fail: (received: Received<Event>, error: unknown) => void;
 }
 
+/** Stands before a stage's decoding and its handler. */
+export interface StageGate {
+  /** Gives the events that go on; the others count as handled. If it rejects, the stage pauses as for an outage. */
+  enter(
+    batch: readonly Received<unknown>[],
+  ): readonly Received<unknown>[] | Promise<readonly Received<unknown>[]>;
+  /** The try has ended, and Kafka has what it emitted. */
+  leave(batch: readonly Received<unknown>[]): void;
+}
+
 export interface StageSettings {
+  gate?: StageGate;
   /** `key`: events of one key are handled in order, also through retries. Default: `key`. */
   order: 'key' | 'none';
   /** Handlers at once in a process. Default: 64 events, or 2 batches. */

@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
 import type { TopicLayout } from '../../schemas/topic.ts';
+import { PermanentError } from '../errors.ts';
+import type { EventDecoder } from '../kafka/decoder.ts';
 import { FetchedRecord, type Header, type OutgoingRecord } from '../kafka/record.ts';
 
 /** An event's original record, and where it came from. */
@@ -89,6 +91,21 @@ export function fromRecord(record: FetchedRecord): Stored | undefined {
 export function detach(envelope: Envelope): Envelope {
   const { key, value, headers } = FetchedRecord.of(envelope);
   return { ...envelope, key, value, headers };
+}
+
+/** Nothing where the bytes cannot be decoded. */
+export async function eventIn<Event>(
+  envelope: Envelope,
+  decoder: EventDecoder<Event>,
+): Promise<Event | undefined> {
+  const record = FetchedRecord.of(envelope);
+  try {
+    await decoder.prepare(record);
+    return decoder.decode(record);
+  } catch (error) {
+    if (error instanceof PermanentError) return undefined;
+    throw error;
+  }
 }
 
 function parseState(header: Buffer | null | undefined): StateHeader | undefined {
