@@ -4,6 +4,7 @@ import { findById } from '../../base/find-by-id.ts';
 import type { Route } from '../../base/http/route.ts';
 import { uploadRoute } from '../../base/import/upload-route.ts';
 import type { Platform } from '../../base/job.ts';
+import { deleteRoutes } from './delete-routes.ts';
 import { importOptions, openAdFile, openDealerFile } from './files.ts';
 import { dealerRoutes } from './routes.ts';
 import { adChange, dealerChange } from './shapes.ts';
@@ -49,6 +50,7 @@ export function createDealers({ db }: Platform, adsChanged?: AdsChanged): Dealer
         }),
       ]),
       ...dealerRoutes(db),
+      ...deleteRoutes(db, adsChanged),
     ],
     prepare: () => prepareDealers(db),
     findDealer: (tenant, id) => dealerById(keyOf(tenant, id)),
