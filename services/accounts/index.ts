@@ -16,8 +16,6 @@ export interface Accounts extends Job {
   findTenant: FindTenant;
   callerOf: (key: string) => Promise<Caller | undefined>;
   createKey: Keys['create'];
-  /** Erases a tenant's users, sessions and sign-in links. */
-  eraseUsers: (tenant: string) => Promise<void>;
 }
 
 export function createAccounts(
@@ -40,6 +38,13 @@ export function createAccounts(
     tenantId: (nameOrId) => tenants.idOf(nameOrId),
   };
 
+  async function eraseTenant(tenant: string): Promise<void> {
+    await keys.erase(tenant);
+    await users.erase(tenant);
+    await signIn.endAllOf(tenant);
+    await tenants.erase(tenant);
+  }
+
   const accounts: JobPart = {
     routes: [...tenantRoutes(tenants, keys), ...keyRoutes(keys, gate), ...userRoutes(users, signIn, gate)],
     async prepare() {
@@ -50,6 +55,12 @@ export function createAccounts(
       await Promise.all([tenants.prepare(), keys.prepare(), users.prepare()]);
     },
     serve: () => keys.preload(),
+    async cutOff({ tenant, kind, who }) {
+      if (kind === 'truck') await keys.erase(tenant, who);
+      if (kind === 'tenant') await eraseTenant(tenant);
+    },
+    // Again, for a key or user that was being made meanwhile.
+    erase: async ({ tenant, kind }) => kind === 'tenant' && eraseTenant(tenant),
   };
 
   return {
@@ -60,9 +71,5 @@ export function createAccounts(
     findTenant: tenants.find,
     callerOf: (key) => keys.callerOf(key),
     createKey: (grant) => keys.create(grant),
-    async eraseUsers(tenant) {
-      await users.erase(tenant);
-      await signIn.erase(tenant);
-    },
   };
 }

@@ -77,6 +77,13 @@ export class Keys {
     return stored ? show(stored) : undefined;
   }
 
+  /** A truck's keys or, without one, all of a tenant's. */
+  async erase(tenant: string, truck?: string): Promise<void> {
+    const hashes = await this.#keys.distinct('hash', { tenant, truck });
+    await this.#keys.deleteMany({ tenant, truck });
+    for (const hash of hashes) this.#byHash.forget(hash);
+  }
+
   async list(paging: Paging, tenant?: string): Promise<Page<KeyInfo>> {
     const filter = { ...(tenant && { tenant }), _id: { $gt: after(paging) ?? '' } };
     const rows = await this.#keys.find(filter, { sort: { _id: 1 }, limit: paging.limit + 1 }).toArray();

@@ -51,6 +51,11 @@ export class Tenants {
     return this.find(_id);
   }
 
+  async erase(_id: string): Promise<void> {
+    await this.#tenants.deleteOne({ _id });
+    this.#byId.forget(_id);
+  }
+
   async list(paging: Paging): Promise<Page<Tenant>> {
     const filter = { name: { $gt: after(paging) ?? '' } };
     const rows = await this.#tenants.find(filter, { sort: { name: 1 }, limit: paging.limit + 1 }).toArray();

@@ -2,6 +2,8 @@ import type { Db } from 'mongodb';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Client, KafkaProducer, Stage, Topic, WebhookInput } from '../../sdk/index.ts';
+import type { ErasureWatch } from './erasure-watch.ts';
+import type { Eraser } from './erasure.ts';
 import type { AddressGuard } from './http/address-guard.ts';
 import type { Caller } from './http/caller.ts';
 import type { Outbound } from './http/outbound.ts';
@@ -24,6 +26,7 @@ export interface Platform {
   producer: KafkaProducer;
   secrets: Secrets;
   parking: Parking;
+  erasures: ErasureWatch;
   /** Checks tenants' URLs, and makes requests to them. */
   guard: AddressGuard;
   outbound: Outbound;
@@ -62,7 +65,7 @@ export interface Entrance<Input = unknown> {
 }
 
 /** One job's parts. Making it touches no server; `prepare` does. */
-export interface Job {
+export interface Job extends Eraser {
   name: string;
   routes?: Route[];
   entrances?: Entrance[];
@@ -88,6 +91,15 @@ export function jobOf(name: string, parts: JobPart[]): Job {
     entrances: parts.flatMap((part) => part.entrances ?? []),
     stages: parts.flatMap((part) => part.stages ?? []),
     tasks: parts.flatMap((part) => part.tasks ?? []),
+    traces: parts.flatMap((part) => part.traces ?? []),
+    linked: async (erasure) =>
+      (await Promise.all(parts.map(async (part) => (await part.linked?.(erasure)) ?? []))).flat(),
+    async cutOff(erasure) {
+      for (const part of parts) await part.cutOff?.(erasure);
+    },
+    async erase(erasure) {
+      for (const part of parts) await part.erase?.(erasure);
+    },
     prepare: inTurn('prepare'),
     serve: inTurn('serve'),
     close: inTurn('close'),

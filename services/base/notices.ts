@@ -1,4 +1,5 @@
 import type { MessageInput } from '../../sdk/index.ts';
+import type { Subject } from './erasure.ts';
 
 export interface Notice {
   /** Derived from what it tells of, so that it goes once however often it is published. */
@@ -10,6 +11,7 @@ export interface Notice {
   replyTo?: string | null;
   /** The dealer or truck that it concerns. */
   about?: string;
+  erasedWith?: Subject;
   /** For those that come in such numbers that they would bury the tenant's own messages. */
   unlisted?: boolean;
 }

@@ -9,7 +9,7 @@ export interface Parked {
   _id: string;
   group: string;
   tenant: string;
-  /** What it belongs to, such as `message/ID`, by which it can be woken, counted or erased. */
+  /** What it belongs to, such as `message/ID`, by which it can be woken, counted or removed. */
   about: string[];
   /** Null: until it is woken. */
   dueAt: Date | null;
@@ -87,9 +87,28 @@ export class Parking {
     return this.#parked.countDocuments({ tenant, about });
   }
 
-  /** Without `about`, all of a tenant's. */
-  async remove(tenant: string, about?: string): Promise<void> {
-    await this.#parked.deleteMany({ tenant, ...(about && { about }) });
+  async remove(tenant: string, about: string): Promise<void> {
+    await this.#parked.deleteMany({ tenant, about });
+  }
+
+  /** Removes the chosen ones of a tenant's events. */
+  async purge(
+    tenant: string,
+    chosen: (group: string, envelope: Envelope) => Promise<boolean>,
+  ): Promise<void> {
+    const parked = this.#parked.find({ tenant }, { batchSize: RELEASE_AT_ONCE });
+    while (await parked.hasNext()) {
+      const part = parked.readBufferedDocuments();
+      const verdicts = await Promise.all(part.map(({ group, envelope }) => chosen(group, envelope)));
+      await this.#delete(part.filter((_parked, index) => verdicts[index]));
+    }
+  }
+
+  async #delete(parked: Parked[]): Promise<void> {
+    await this.#parked.deleteMany({
+      _id: { $in: parked.map(({ _id }) => _id) },
+      ticket: { $in: parked.map(({ ticket }) => ticket) },
+    });
   }
 
   releaseTask(groups: string[]): Task {
@@ -117,10 +136,7 @@ export class Parking {
           group,
           released.map(({ envelope }) => envelope),
         );
-        await this.#parked.deleteMany({
-          _id: { $in: released.map(({ _id }) => _id) },
-          ticket: { $in: released.map(({ ticket }) => ticket) },
-        });
+        await this.#delete(released);
       }
     }
   }

@@ -1,13 +1,16 @@
-import type { Db } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import { pause } from '../../sdk/index.ts';
 import { merged } from './merged.ts';
+
+export const limitsOf = (db: Db): Collection<{ _id: string; now: number; freeAt: number }> =>
+  db.collection('rateLimits');
 
 /**
  * Spaces calls evenly at a rate that holds across processes. Each call books the next free moment in
  * MongoDB, by its clock, and waits for it.
  */
 export function rateLimit(db: Db, name: string, perSecond: number): (signal?: AbortSignal) => Promise<void> {
-  const limits = db.collection<{ _id: string; now: number; freeAt: number }>('rateLimits');
+  const limits = limitsOf(db);
   const stepMs = 1000 / perSecond;
 
   const book = merged(async (calls: unknown[]) => {

@@ -1,6 +1,7 @@
 import { type Accounts, createAccounts } from '../accounts/index.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { createCourier } from '../courier/index.ts';
+import { createErasure } from '../erasure/index.ts';
 import { createFleet } from '../fleet/index.ts';
 import { createLeads } from '../leads/index.ts';
 import { createOps } from '../ops/index.ts';
@@ -37,8 +38,7 @@ export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[
   const groups = jobs
     .flatMap((job) => job.stages ?? [])
     .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));
-  return {
-    accounts,
-    jobs: [...jobs, createOps(platform, accounts.gate, { groups, writes, depth: LONGEST_FLOW })],
-  };
+  const erasure = createErasure(platform, jobs, accounts.gate);
+  const ops = createOps(platform, accounts.gate, { groups, writes, depth: LONGEST_FLOW }, erasure.hides);
+  return { accounts, jobs: [...jobs.map(erasure.guard), erasure, ops] };
 }

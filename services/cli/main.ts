@@ -9,6 +9,7 @@ import { addGroupCommands } from './commands/groups.ts';
 import { addInstanceCommands } from './commands/instance.ts';
 import { addRecipientCommands } from './commands/recipients.ts';
 import { addDealerCommands } from './commands/dealers.ts';
+import { addEraseCommands } from './commands/erase.ts';
 import { addLeadCommands } from './commands/leads.ts';
 import { addMessageCommands } from './commands/messages.ts';
 import { addTailCommand } from './commands/tail.ts';
@@ -41,6 +42,7 @@ for (const add of [
   addLeadCommands,
   addDealerCommands,
   addMessageCommands,
+  addEraseCommands,
   addGroupCommands,
   addDeadLetterCommands,
   addTailCommand,

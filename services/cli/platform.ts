@@ -1,6 +1,7 @@
 import type { Registry } from 'prom-client';
 import type { Logger } from 'pino';
 import { connect } from '../../sdk/index.ts';
+import { ErasureWatch } from '../base/erasure-watch.ts';
 import { AddressGuard } from '../base/http/address-guard.ts';
 import { Outbound } from '../base/http/outbound.ts';
 import type { Platform } from '../base/job.ts';
@@ -39,6 +40,7 @@ export function openPlatform({
   });
 
   const guard = new AddressGuard(settings.MILEPOST_ALLOW_HOSTS);
+  const secrets = new Secrets(settings.MILEPOST_SECRET);
   const outbound = new Outbound(guard);
 
   return {
@@ -49,7 +51,8 @@ export function openPlatform({
     db,
     client,
     producer: client.producer({ timeoutMs: SEND_TIMEOUT_MS }),
-    secrets: new Secrets(settings.MILEPOST_SECRET),
+    secrets,
+    erasures: new ErasureWatch(db, secrets),
     async close() {
       await client.close();
       await outbound.close();

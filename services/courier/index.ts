@@ -7,6 +7,7 @@ import { type Outcome, outcomeId, outcomesOf, recordReport } from './channels/ou
 import { channelStage } from './channels/stage.ts';
 import { createSuppressions } from './channels/suppressions.ts';
 import { createUnsubscribe } from './channels/unsubscribe.ts';
+import { courierEraser } from './erasure/index.ts';
 import { fanoutStage } from './messages/fanout.ts';
 import { messageIntake } from './messages/intake.ts';
 import { statusRoutes } from './messages/status.ts';
@@ -36,7 +37,10 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
   const outside = createProviders(platform, {
     removeSubscription: (recipient, subscription) => recipients.removeSubscription(recipient, subscription),
     report: ({ tenant, message, recipient }, outcome) =>
-      recordReport(db, outcomeId(messageKey(tenant, message), 'sms', recipient), outcome),
+      recordReport(db, outcomeId(messageKey(tenant, message), 'sms', recipient), outcome, {
+        // A report on an SMS from before an erasure must not name its recipient again.
+        upsert: !platform.erasures.hides(tenant, `recipient/${recipient}`, 0),
+      }),
   });
 
   const providers = { ...outside, inbox: inboxProvider(db) };
@@ -51,6 +55,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
 
   return {
     name: 'courier',
+    ...courierEraser(platform),
     routes: [
       ...[intake, recipients, preferences, suppressions, unsubscribe, outside].flatMap(
         ({ routes }) => routes,
@@ -75,6 +80,10 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
         recipients.prepare(),
         outside.prepare(),
         messagesOf(db).createIndex({ tenant: 1, 'message.unlisted': 1, createdAt: -1, _id: -1 }),
+        messagesOf(db).createIndex(
+          { tenant: 1, 'message.erasedWith': 1 },
+          { partialFilterExpression: { 'message.erasedWith': { $type: 'string' } } },
+        ),
         createCompressed(db, outcomesOf(db).collectionName),
         createClustered(db, inboxOf(db).collectionName),
       ]);

@@ -1,4 +1,4 @@
-import type { Db } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import { isSupportedCountry, type CountryCode } from 'libphonenumber-js';
 import { z } from 'zod';
 import { authorise } from '../base/http/caller.ts';
@@ -25,9 +25,12 @@ const shape = z.strictObject({
 
 export type Preferences = Omit<z.infer<typeof shape>, 'country'> & { country?: CountryCode | null };
 
+export const preferencesOf = (db: Db): Collection<Preferences & { _id: string }> =>
+  db.collection('courierPreferences');
+
 /** How a tenant wants its messages sent. */
 export function tenantPreferences(db: Db): { of: (tenant: string) => Promise<Preferences>; routes: Route[] } {
-  const stored = db.collection<Preferences & { _id: string }>('courierPreferences');
+  const stored = preferencesOf(db);
   const known = new Lookup<Preferences>(
     async (_id) => (await stored.findOne({ _id }, { projection: { _id: 0 } })) ?? {},
   );

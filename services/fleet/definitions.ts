@@ -36,6 +36,10 @@ export interface DefinitionKind<Fields> {
 export const editionsOf = (db: Db): Collection<{ _id: string; edition: string }> =>
   db.collection('fleetEditions');
 
+export async function newEdition(db: Db, tenant: string): Promise<void> {
+  await editionsOf(db).updateOne({ _id: tenant }, { $set: { edition: newId('e') } }, { upsert: true });
+}
+
 export async function allDefined<Fields>(
   collection: Collection<Definition<Fields>>,
   tenant: string,
@@ -58,7 +62,7 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
 
   async function changed(tenant: string, stored: Definition<unknown> | null): Promise<object> {
     const shown = show(found(stored, `such ${noun}`));
-    await editionsOf(db).updateOne({ _id: tenant }, { $set: { edition: newId('e') } }, { upsert: true });
+    await newEdition(db, tenant);
     return shown;
   }
 

@@ -3,6 +3,7 @@ import { type Job, jobOf, type Platform } from '../base/job.ts';
 import { readSettings, wholeNumber } from '../base/settings.ts';
 import { createAlerts } from './alerts/index.ts';
 import { createBackendSync } from './backend/index.ts';
+import { fleetEraser } from './erase.ts';
 import type { Fleet } from './fleet.ts';
 import { createGeofences } from './geofences/index.ts';
 import { createHistory } from './history/index.ts';
@@ -41,5 +42,6 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
     createGeofences(platform.db),
     createMovement(fleet, findWatches, keepMs),
     createAlerts(fleet, findWatches, keepMs),
+    fleetEraser(platform.db),
   ]);
 }

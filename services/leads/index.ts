@@ -2,6 +2,7 @@ import { claimFormat } from '../base/formats.ts';
 import { type Address, type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { createDealers, type Dealers } from './dealers/index.ts';
 import { enrichStage } from './enrich.ts';
+import { leadsEraser } from './erase.ts';
 import { adFinder } from './find-ad.ts';
 import { forwardStage } from './forward.ts';
 import { createMarketplaces } from './marketplace/index.ts';
@@ -57,5 +58,5 @@ export function createLeads(platform: Platform, { findTenant, address, ...onward
     close: () => sources.close(),
   };
   const { findDealer, dealersWithEmail } = dealers;
-  return { ...jobOf('leads', [leads, dealers, stats]), findDealer, dealersWithEmail };
+  return { ...jobOf('leads', [leads, dealers, stats, leadsEraser(db)]), findDealer, dealersWithEmail };
 }

@@ -30,6 +30,7 @@ export function leadNotice(lead: Lead, to: string): MessageInput {
     id: noticeId(lead.id),
     tenant: lead.tenant,
     about: lead.dealer,
+    erasedWith: `lead/${lead.id}`,
     email: to,
     replyTo,
     unlisted: true,

@@ -8,13 +8,13 @@ import { type BuiltInFlow, flowRoutes } from './flow-routes.ts';
 import { groupRoutes } from './group-routes.ts';
 import { checkStores } from './health.ts';
 import { schemaRoutes } from './schema-routes.ts';
-import { topicRoutes } from './topic-routes.ts';
+import { type IsErased, topicRoutes } from './topic-routes.ts';
 import { Traffic } from './traffic.ts';
 
 const SAMPLE_EVERY_MS = 10_000;
 
 /** `flow` names the built-in groups, which `wait` waits for. */
-export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow): Job {
+export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow, isErased: IsErased): Job {
   const { client } = platform;
   const traffic = new Traffic();
   const closed = new AbortController();
@@ -77,7 +77,7 @@ export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow): Jo
       wait,
       ...groupRoutes(client),
       ...deadLetterRoutes(client),
-      ...topicRoutes(client, gate),
+      ...topicRoutes(client, gate, isErased),
       ...flowRoutes(client, flow, traffic),
       ...schemaRoutes(platform),
     ],

@@ -36,18 +36,21 @@ const show = ({ receivedAt, ...rest }: ReadEvent<unknown>): object => ({
   ...rest,
 });
 
+export type IsErased = (topic: string, read: ReadEvent<unknown>) => boolean;
+
 async function* lines(
   batches: AsyncIterable<ReadEvent<unknown>[]>,
+  isShown: (read: ReadEvent<unknown>) => boolean,
   limit = Infinity,
 ): AsyncGenerator<string> {
   for await (const batch of batches) {
-    const shown = batch.slice(0, limit).map(show);
+    const shown = batch.filter(isShown).slice(0, limit).map(show);
     yield shown.map((each) => `${JSON.stringify(each)}\n`).join('');
     if ((limit -= shown.length) === 0) return;
   }
 }
 
-export function topicRoutes(client: Client, gate: Gate): Route[] {
+export function topicRoutes(client: Client, gate: Gate, isErased: IsErased): Route[] {
   async function filterOf(caller: Caller, topic: string, { tenant, key, until }: z.infer<typeof filters>) {
     const names = (await (await client.admin()).topics()).map(({ name }) => name);
     found(
@@ -88,7 +91,11 @@ export function topicRoutes(client: Client, gate: Gate): Route[] {
           follow,
           signal: gone(),
         });
-        return new Reply(200, lines(events, limit), { 'content-type': 'application/x-ndjson' });
+        return new Reply(
+          200,
+          lines(events, (read) => !isErased(topic, read), limit),
+          { 'content-type': 'application/x-ndjson' },
+        );
       },
     }),
     route({
@@ -111,7 +118,7 @@ export function topicRoutes(client: Client, gate: Gate): Route[] {
       async handle({ caller, params: { topic }, query }) {
         const options = { ...query, ...(await filterOf(caller, topic, query)) };
         const { items, next } = await (await client.admin()).browse(topic, options);
-        return { items: items.map(show), next };
+        return { items: items.filter((read) => !isErased(topic, read)).map(show), next };
       },
     }),
   ];

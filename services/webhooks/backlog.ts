@@ -30,11 +30,11 @@ export class Backlog {
   }
 
   async park(received: Received<Webhook>, dueAt: number | null = null): Promise<undefined> {
-    const { id, round, tenant, partner, subject, about } = received.event;
+    const { id, round, tenant, partner } = received.event;
     await this.#platform.parking.park(GROUP, received, {
       id: `${id}/${round}`,
       tenant,
-      about: [`${dueAt === null ? 'held' : 'resting'}/${partner}`, `subject/${subject}`, `about/${about}`],
+      about: [`${dueAt === null ? 'held' : 'resting'}/${partner}`],
       dueAt,
     });
     // After the parking, or the task could find nothing and clear the mark for good.

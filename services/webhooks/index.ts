@@ -5,7 +5,7 @@ import { attemptsOf, deliveriesOf } from './attempts.ts';
 import { backlogTask } from './backlog-task.ts';
 import { Backlog } from './backlog.ts';
 import { deliveryRoutes } from './delivery-routes.ts';
-import { erase, type Erasure } from './erase.ts';
+import { webhooksEraser } from './erase.ts';
 import { addresser, eventsOf } from './events.ts';
 import { partnerRoutes } from './partner-routes.ts';
 import { destinations, partnersOf } from './partners.ts';
@@ -14,7 +14,6 @@ import { sendStage } from './stage.ts';
 export interface Webhooks extends Job {
   address: Address;
   deliveriesOf: (tenant: string, subject: string) => Promise<object[]>;
-  erase: (tenant: string, what: Erasure) => Promise<void>;
 }
 
 export function createWebhooks(platform: Platform, { findTenant }: { findTenant: FindTenant }): Webhooks {
@@ -29,7 +28,7 @@ export function createWebhooks(platform: Platform, { findTenant }: { findTenant:
     tasks: [backlogTask(platform, backlog, findTenant)],
     address: addresser(db),
     deliveriesOf: (tenant, subject) => deliveriesOf(db, tenant, subject),
-    erase: (tenant, what) => erase(platform, tenant, what),
+    ...webhooksEraser(db),
     async prepare() {
       await claimFormat(db, 'webhooks', 1);
       await Promise.all(

@@ -13,7 +13,7 @@ export interface SignIn extends JobPart {
   /** Says whether the mail went. */
   invite(user: User): Promise<boolean>;
   signOutEverywhere(user: User): Promise<unknown>;
-  erase(tenant: string): Promise<unknown>;
+  endAllOf(tenant: string): Promise<unknown>;
 }
 
 export function createSignIn(platform: Platform, needs: SignInNeeds): SignIn {
@@ -31,6 +31,6 @@ export function createSignIn(platform: Platform, needs: SignInNeeds): SignIn {
     callerOf: async (request) => (await sessions.of(request))?.caller,
     invite: (user) => mailLinks(user.email, [holders.ofUser(user)], INVITED),
     signOutEverywhere: (user) => Promise.all(stores.map((store) => store.endAllOf(holders.ofUser(user)))),
-    erase: (tenant) => Promise.all(stores.map((store) => store.erase(tenant))),
+    endAllOf: (tenant) => Promise.all(stores.map((store) => store.erase(tenant))),
   };
 }

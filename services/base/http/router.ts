@@ -104,8 +104,11 @@ function serve(route: Route, { gate, idempotency, log, stopping }: RouterService
         ),
     };
     const result = await (route.idempotent === 'stored' && request.idempotencyKey
-      ? idempotency.once([caller?.id, incoming.url, request.idempotencyKey], request.body, () =>
-          route.handle(request),
+      ? idempotency.once(
+          tenant ?? caller?.tenant,
+          [caller?.id, incoming.url, request.idempotencyKey],
+          request.body,
+          () => route.handle(request),
         )
       : route.handle(request));
     return result instanceof Reply ? result : Reply.json(statusOf(route), result);

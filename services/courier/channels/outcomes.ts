@@ -47,6 +47,7 @@ export async function recordReport(
   db: Db,
   _id: string,
   { delivered, answer }: { delivered: boolean; answer: string },
+  options = { upsert: true },
 ): Promise<void> {
   const $set = {
     state: delivered ? ('sent' as const) : ('failed' as const),
@@ -54,7 +55,7 @@ export async function recordReport(
     answer,
     at: new Date(),
   };
-  await outcomesOf(db).updateOne({ _id }, { $set, $setOnInsert: { round: 0 } }, { upsert: true });
+  await outcomesOf(db).updateOne({ _id }, { $set, $setOnInsert: { round: 0 } }, options);
 }
 
 /** Opens a new round for those who were missed. Doing it again for the same round changes nothing. */

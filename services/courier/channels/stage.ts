@@ -52,14 +52,14 @@ export function channelStage(
   const once = sendOnce(outcomeRecorder(db));
 
   async function park(
-    { id, tenant, message, recipient }: Delivery,
+    { id, tenant, message }: Delivery,
     { received }: EventContext<Delivery>,
     dueAt: number,
   ): Promise<undefined> {
     await parking.park(channel, received, {
       id,
       tenant,
-      about: [aboutMessage(message), `recipient/${recipient}`],
+      about: [aboutMessage(message)],
       dueAt,
     });
     return undefined;

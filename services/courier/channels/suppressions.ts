@@ -1,4 +1,4 @@
-import type { Db } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import { z } from 'zod';
 import { findById } from '../../base/find-by-id.ts';
 import { found } from '../../base/http/problem.ts';
@@ -13,11 +13,15 @@ export interface Suppressions {
   routes: Route[];
 }
 
-const keyOf = (tenant: string, address: string): string => `${tenant}/${address.toLowerCase()}`;
+export const suppressionsOf = (db: Db): Collection<{ _id: string; answer: string; at: Date }> =>
+  db.collection('suppressions');
+
+export const suppressionKey = (tenant: string, address: string): string =>
+  `${tenant}/${address.toLowerCase()}`;
 
 /** Email addresses and phone numbers that bounced hard. Trying them again would cost the sender's good name. */
 export function createSuppressions(db: Db): Suppressions {
-  const suppressions = db.collection<{ _id: string; answer: string; at: Date }>('suppressions');
+  const suppressions = suppressionsOf(db);
   const find = findById(suppressions, { _id: 1 });
   // Most tenants have none, which spares each of their deliveries a look-up.
   const hasAny = new Lookup(
@@ -26,10 +30,10 @@ export function createSuppressions(db: Db): Suppressions {
 
   return {
     has: async (tenant, address) =>
-      (await hasAny.get(tenant))! && (await find(keyOf(tenant, address))) !== undefined,
+      (await hasAny.get(tenant))! && (await find(suppressionKey(tenant, address))) !== undefined,
     async add(tenant, address, answer) {
       await suppressions.updateOne(
-        { _id: keyOf(tenant, address) },
+        { _id: suppressionKey(tenant, address) },
         { $set: { answer, at: new Date() } },
         { upsert: true },
       );
@@ -44,7 +48,7 @@ export function createSuppressions(db: Db): Suppressions {
         query: z.object(paging),
         answer: pageOf(z.object({ address: z.string(), answer: z.string(), at: z.string() })),
         async handle({ tenant, query }) {
-          const range = { ...startingWith(`${tenant}/`), $gt: keyOf(tenant, after(query) ?? '') };
+          const range = { ...startingWith(`${tenant}/`), $gt: suppressionKey(tenant, after(query) ?? '') };
           const rows = await suppressions
             .find({ _id: range }, { sort: { _id: 1 }, limit: query.limit + 1 })
             .toArray();
@@ -65,7 +69,7 @@ export function createSuppressions(db: Db): Suppressions {
         params: z.object({ address: text(254) }),
         async handle({ tenant, params: { address } }) {
           found(
-            await suppressions.findOneAndDelete({ _id: keyOf(tenant, address) }),
+            await suppressions.findOneAndDelete({ _id: suppressionKey(tenant, address) }),
             `suppression of ${address}`,
           );
         },

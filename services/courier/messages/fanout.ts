@@ -58,12 +58,20 @@ export function fanoutStage({ db, parking }: Platform, findTenant: FindTenant): 
   });
 }
 
-function sender({ id, tenant, round }: Message, { emit, flush }: EventContext<Message>): Send {
+function sender({ id, tenant, round, erasedWith }: Message, { emit, flush }: EventContext<Message>): Send {
   return (addressees, bulk) => {
     const topic = bulk ? topics.bulkDeliveries : topics.deliveries;
     for (const [recipient, channels] of addressees) {
       if (channels.length > 0)
-        emit(topic, { id: `${id}/${round}/${recipient}`, tenant, message: id, recipient, channels, round });
+        emit(topic, {
+          id: `${id}/${round}/${recipient}`,
+          tenant,
+          message: id,
+          recipient,
+          channels,
+          round,
+          erasedWith,
+        });
     }
     return flush();
   };

@@ -56,6 +56,12 @@ const messageEvent = z.object({
   sendAt: moment,
   expiresAt: moment,
   about: orNull(z.string().max(400)),
+  erasedWith: orNull(
+    z
+      .string()
+      .max(600)
+      .regex(/^(truck|lead)\/./s, 'must be truck/ID or lead/ID'),
+  ),
   round: z.int().min(0).default(0),
   unlisted: z.boolean().default(false),
 });

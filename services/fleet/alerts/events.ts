@@ -22,6 +22,8 @@ export type AlertRecord = z.infer<typeof alertShape>;
 export interface StoredEvent extends Omit<FleetEvent, 'at'> {
   _id: string;
   at: Date;
+  /** As it was then. */
+  truckName?: string;
   alerted: boolean;
   alerts: AlertRecord[];
   expiresAt: Date;
@@ -31,6 +33,7 @@ const measure = z.number().nullable();
 const eventShape = z.object({
   id: z.string(),
   truck: z.string(),
+  truckName: z.string().optional(),
   type: z.enum(EVENT_TYPES),
   at: isoTime,
   summary: z.string(),
@@ -51,7 +54,7 @@ export const eventKey = ({ tenant, id }: FleetEvent): string => `${tenant}/${id}
 
 export function showEvent(stored: StoredEvent): object {
   const { _id, tenant, rule, alerted, expiresAt, ...shown } = stored;
-  return { ...shown, summary: summarise({ ...stored, at: stored.at.getTime() }) };
+  return { ...shown, summary: summarise({ ...stored, at: stored.at.getTime() }, stored.truckName) };
 }
 
 /** The stored alerts that are near enough in time to hold any of these back. */

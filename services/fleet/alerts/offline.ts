@@ -23,7 +23,7 @@ function offlineEvent(
 }
 
 /** Raises an event for each truck that stayed silent while Milepost was listening, and had read all it heard. */
-async function findSilent({ db, client, producer }: Platform, signal: AbortSignal): Promise<void> {
+async function findSilent({ db, client, producer, erasures }: Platform, signal: AbortSignal): Promise<void> {
   const rules = await rulesOf(db).find(OFFLINE_RULES).toArray();
   if (rules.length === 0) return;
   const askedAt = Date.now();
@@ -46,9 +46,14 @@ async function findSilent({ db, client, producer }: Platform, signal: AbortSigna
       { batchSize: TRUCKS_AT_ONCE },
     );
     while (fields.enabled && (await silent.hasNext())) {
-      const trackers = silent.readBufferedDocuments().filter(({ truck }) => coversTruck(fields, truck));
+      const trackers = silent
+        .readBufferedDocuments()
+        .filter(
+          ({ truck, heardAt }) =>
+            coversTruck(fields, truck) && !erasures.hides(tenant, `truck/${truck}`, heardAt!),
+        );
       const events = trackers.map((tracker) => offlineEvent(tracker, _id, fields.afterSeconds));
-      for (const outcome of await producer.sendAll(topics.fleetEvents, events))
+      for (const outcome of await erasures.during(tenant, () => producer.sendAll(topics.fleetEvents, events)))
         if (outcome instanceof Error) throw outcome;
     }
     moves.push({ updateOne: { filter: { _id }, update: { $max: { silentUpTo: to } } } });

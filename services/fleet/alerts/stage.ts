@@ -3,6 +3,7 @@ import { findAll } from '../../base/find-by-id.ts';
 import { ofKnownTenants } from '../../base/known-tenants.ts';
 import { insertNew } from '../../base/mongo.ts';
 import type { Fleet } from '../fleet.ts';
+import { labelLookup } from '../trucks/labels.ts';
 import type { FindWatches } from '../watches.ts';
 import { matches, pastCooldown } from './decide.ts';
 import { alertedAround, eventKey, eventsOf, showEvent, type StoredEvent } from './events.ts';
@@ -16,6 +17,8 @@ export function alertStage(
   findWatches: FindWatches,
   keepMs: number,
 ): Stage<FleetEvent> {
+  const findLabel = labelLookup(db);
+
   async function unseen(events: FleetEvent[]): Promise<FleetEvent[]> {
     const distinct = [...new Map(events.map((event) => [eventKey(event), event])).values()];
     const stored = await findAll(eventsOf(db), distinct.map(eventKey), { _id: 1 });
@@ -51,21 +54,32 @@ export function alertStage(
       const alerts = pastCooldown(matching, await alertedAround(db, matching));
       const bySms = await withinSmsCap(db, alerts, zones);
 
+      const labels = await Promise.all(events.map(({ tenant, truck }) => findLabel(tenant, truck)));
       const expiresAt = new Date(Date.now() + keepMs);
       const records = new Map<FleetEvent, StoredEvent>(
-        events.map((event) => [
+        events.map((event, index) => [
           event,
-          { _id: eventKey(event), ...event, at: new Date(event.at), alerted: false, alerts: [], expiresAt },
+          {
+            _id: eventKey(event),
+            ...event,
+            truckName: labels[index]!.name,
+            at: new Date(event.at),
+            alerted: false,
+            alerts: [],
+            expiresAt,
+          },
         ]),
       );
       for (const alert of alerts) {
         const { event, rule } = alert;
+        const record = records.get(event)!;
         const wanted = rule.to ? rule.channels : [];
         const channels = wanted.filter((channel) => channel !== 'sms' || bySms.has(alert));
         const message =
-          channels.length > 0 ? alertMessage(alert, channels, zones.get(event.tenant)!) : undefined;
+          channels.length > 0
+            ? alertMessage(alert, channels, zones.get(event.tenant)!, record.truckName)
+            : undefined;
         if (message) emit(topics.messages, message);
-        const record = records.get(event)!;
         const smsCapped = channels.length < wanted.length || undefined;
         record.alerted = true;
         record.alerts.push({ rule: rule.id, name: rule.name, message: message?.id, smsCapped });

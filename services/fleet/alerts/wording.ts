@@ -10,9 +10,9 @@ function lengthOf(seconds: number): string {
     .toHuman({ showZeros: false });
 }
 
-/** One line that says what happened. */
-export function summarise(event: FleetEvent): string {
-  const { truck, type, geofenceName, seconds, speed, distance } = event;
+/** One line that says what happened, with the truck by its name where it has one. */
+export function summarise(event: FleetEvent, truck = event.truck): string {
+  const { type, geofenceName, seconds, speed, distance } = event;
   const where = geofenceName === null ? '' : ` in ${geofenceName}`;
   const length = lengthOf(seconds ?? 0);
   switch (type) {
@@ -40,15 +40,17 @@ export function alertMessage(
   { event, rule }: Alert,
   channels: MessageInput['channels'],
   zone: string,
+  truckName?: string,
 ): MessageInput {
   const { tenant, truck, at, lat, lon } = event;
-  const summary = summarise(event);
+  const summary = summarise(event, truckName);
   const time = DateTime.fromMillis(at, { zone, locale: 'en' }).toFormat('d MMM HH:mm ZZZZ');
   const place = lat === null || lon === null ? '' : `, at ${lat.toFixed(5)}, ${lon.toFixed(5)}`;
   return {
     id: messageId(event.id, rule.id),
     tenant,
     about: truck,
+    erasedWith: `truck/${truck}`,
     to: rule.to!,
     channels,
     subject: summary.slice(0, 500).toWellFormed(),

@@ -17,16 +17,19 @@ const MAX_RECENT = 100_000;
 
 /** The process's one reader of all partitions. It has no group, so every API process sees every position. */
 export class Feed {
-  readonly #platform: Pick<Platform, 'client' | 'log'>;
+  readonly #platform: Pick<Platform, 'client' | 'log' | 'erasures'>;
   readonly #listeners = new Map<string, Set<Listener>>();
-  readonly #recent = new LRUCache<string, { tenant: string; truck: string; point: Point }>({
+  readonly #recent = new LRUCache<
+    string,
+    { tenant: string; truck: string; point: Point; receivedAt: number }
+  >({
     maxSize: MAX_RECENT,
     sizeCalculation: () => 1,
     ttl: CATCH_UP_MS,
   });
   #reading?: AbortController;
 
-  constructor(platform: Pick<Platform, 'client' | 'log'>) {
+  constructor(platform: Pick<Platform, 'client' | 'log' | 'erasures'>) {
     this.#platform = platform;
   }
 
@@ -38,8 +41,9 @@ export class Feed {
     if (until.aborted) return;
     const others = this.#listeners.get(listener.tenant) ?? new Set();
     this.#listeners.set(listener.tenant, others.add(listener));
-    for (const { tenant, truck, point } of this.#recent.values()) {
-      if (tenant === listener.tenant) listener.take(truck, point);
+    for (const { tenant, truck, point, receivedAt } of this.#recent.values()) {
+      if (tenant === listener.tenant && !this.#platform.erasures.hides(tenant, `truck/${truck}`, receivedAt))
+        listener.take(truck, point);
     }
     if (!this.#reading) void this.#read((this.#reading = new AbortController()).signal);
 
@@ -75,13 +79,14 @@ export class Feed {
     const screened = screenReport(report, receivedAt);
     if ('refusal' in screened) return;
     const { tenant, truck, fixes } = screened.event;
+    if (this.#platform.erasures.hides(tenant, `truck/${truck}`, receivedAt)) return;
     const point = fixes
       .map((fix) => ({ ...fix, at: fix.at ?? receivedAt }))
       .reduce((newest, fix) => (fix.at > newest.at ? fix : newest));
 
     const key = truckKey(tenant, truck);
     if (point.at <= (this.#recent.peek(key)?.point.at ?? -1)) return;
-    this.#recent.set(key, { tenant, truck, point });
+    this.#recent.set(key, { tenant, truck, point, receivedAt });
     for (const listener of this.#listeners.get(tenant) ?? []) listener.take(truck, point);
   }
 }

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { deleteOfTenant } from '../../base/erasure.ts';
 import { startingWith } from '../../base/mongo.ts';
 import { eventsOf } from '../alerts/events.ts';
 import { rulesOf } from '../alerts/rules.ts';
@@ -18,10 +19,9 @@ export async function eraseMovement(db: Db, tenant: string, truck?: string): Pro
     ]);
     return;
   }
-  const own = { _id: startingWith(`${tenant}/`) };
-  await Promise.all([
-    ...[trackersOf, chunksOf, eventsOf, smsDaysOf].map((of) => of(db).deleteMany(own)),
-    ...[geofencesOf, rulesOf].map((of) => of(db).deleteMany({ tenant })),
-    editionsOf(db).deleteOne({ _id: tenant }),
-  ]);
+  await deleteOfTenant(db, tenant, {
+    byPrefix: [trackersOf, chunksOf, eventsOf, smsDaysOf],
+    byField: [geofencesOf, rulesOf],
+    byId: [editionsOf],
+  });
 }

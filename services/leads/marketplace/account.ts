@@ -29,3 +29,5 @@ export interface Account {
 }
 
 export const accountsOf = (db: Db): Collection<Account> => db.collection('marketplaces');
+
+export const rateName = (tenant: string): string => `marketplace/${tenant}`;

@@ -4,7 +4,7 @@ import type { OutboundAnswer } from '../../base/http/outbound.ts';
 import type { Platform } from '../../base/job.ts';
 import { isMongoOutage } from '../../base/mongo.ts';
 import { rateLimit } from '../../base/rate-limit.ts';
-import { type Account, accountsOf } from './account.ts';
+import { type Account, accountsOf, rateName } from './account.ts';
 import { jsonOf } from './answers.ts';
 import { Tokens } from './tokens.ts';
 
@@ -34,7 +34,7 @@ export class MarketplaceApi {
     this.account = account;
     this.#platform = platform;
     this.#tokens = new Tokens(platform, account);
-    this.#turn = rateLimit(platform.db, `marketplace/${account._id}`, account.requestsPerSecond);
+    this.#turn = rateLimit(platform.db, rateName(account._id), account.requestsPerSecond);
   }
 
   async get(path: string, { signal, absent = [404, 410], suspect = false }: Wishes): Promise<unknown> {

@@ -1,4 +1,4 @@
-import type { Db } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import { InvalidEventError, type ReceivedLead } from '../../../sdk/index.ts';
 import { findById } from '../../base/find-by-id.ts';
 import { merged } from '../../base/merged.ts';
@@ -7,14 +7,22 @@ import type { LeadFields } from '../lead.ts';
 import { type Mapping, mapLead } from './mapping.ts';
 import type { Sources } from './store.ts';
 
+interface Fitted {
+  _id: string;
+  tenant: string;
+  mapping: Mapping;
+}
+
+export const fittedOf = (db: Db): Collection<Fitted> => db.collection('leadMappings');
+
 /**
  * Maps a body that did not fit when it came in, by its source's mapping of now. The first mapping that
  * fits is kept for that body, so a replay under yet another one gives the same lead.
  */
 export function lateMapper(db: Db, sources: Sources): (event: ReceivedLead) => Promise<LeadFields> {
-  const fitted = db.collection<{ _id: string; tenant: string; mapping: Mapping }>('leadMappings');
+  const fitted = fittedOf(db);
   const findFitted = findById(fitted);
-  const keep = merged(async (fits: { _id: string; tenant: string; mapping: Mapping }[]) => {
+  const keep = merged(async (fits: Fitted[]) => {
     await insertNew(fitted, fits);
   });
   // Never from the cache: a replay may follow the mending at once.

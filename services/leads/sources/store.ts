@@ -1,4 +1,4 @@
-import type { Collection } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import type { Platform } from '../../base/job.ts';
 import { Lookup } from '../../base/lookup.ts';
 import type { Secrets } from '../../base/secrets.ts';
@@ -27,6 +27,8 @@ export interface Source extends Pick<StoredSource, 'tenant' | 'form' | 'removedA
 
 const RELOAD_MS = 5000;
 
+export const sourcesOf = (db: Db): Collection<StoredSource> => db.collection('leadSources');
+
 export class Sources {
   readonly collection: Collection<StoredSource>;
   readonly #secrets: Secrets;
@@ -35,7 +37,7 @@ export class Sources {
   #changes = 0;
 
   constructor({ db, secrets }: Platform) {
-    this.collection = db.collection('leadSources');
+    this.collection = sourcesOf(db);
     this.#secrets = secrets;
   }
 

@@ -34,7 +34,7 @@ const ADS_PER_ENTRY = 2000;
 // At three bytes a character, this still fits one document.
 const LONGEST_ENTRY = 5_000_000;
 
-const ledgersOf = (db: Db): Collection<Ledger> => db.collection('ad_ledgers');
+export const ledgersOf = (db: Db): Collection<Ledger> => db.collection('ad_ledgers');
 const zeros = (): number[] => new Array<number>(CELL_DAYS).fill(0);
 
 /** Brings the cohorts up to date with these ads, which must have readings. */

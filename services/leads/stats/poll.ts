@@ -1,5 +1,7 @@
+import type { Collection, Db } from 'mongodb';
 import { z } from 'zod';
 import { describeError } from '../../../sdk/index.ts';
+import { WHOLE_TENANT } from '../../base/erasure.ts';
 import type { Platform } from '../../base/job.ts';
 import { readSettings, wholeNumber } from '../../base/settings.ts';
 import type { Task } from '../../base/tasks.ts';
@@ -28,12 +30,15 @@ const pollSettings = {
 const RETRY_MS = 60_000;
 const PAGE_TIMEOUT_MS = 60_000;
 
+export const placesOf = (db: Db): Collection<{ _id: string; offset: number; dueAt: number }> =>
+  db.collection('ad_polls');
+
 /** Reads each tenant's pages evenly over the interval. Its place is in MongoDB, so a new holder goes on there. */
-export function pollTask({ db, env, log, producer }: Platform, marketplaces: Marketplaces): Task {
+export function pollTask({ db, env, log, producer, erasures }: Platform, marketplaces: Marketplaces): Task {
   const settings = readSettings(pollSettings, env);
   const intervalMs = settings.MILEPOST_VIEWS_POLL_SECONDS * 1000;
   const [list, count, ...fields] = settings.MILEPOST_VIEWS_FIELDS.split(',').map((name) => name.trim());
-  const places = db.collection<{ _id: string; offset: number; dueAt: number }>('ad_polls');
+  const places = placesOf(db);
 
   /** Gives where the next page starts, and this page's part of the interval. */
   async function readPage(tenant: string, offset: number, signal: AbortSignal): Promise<[number, number]> {
@@ -74,6 +79,11 @@ export function pollTask({ db, env, log, producer }: Platform, marketplaces: Mar
     // What an outage missed is not made up for in a burst.
     dueAt = Math.max(dueAt, Date.now() - 2000);
     while (dueAt <= Date.now() && !signal.aborted) {
+      await erasures.during(tenant, turn);
+    }
+
+    async function turn(): Promise<void> {
+      if (erasures.isErasing(tenant, WHOLE_TENANT, 0)) return void (dueAt = Infinity);
       try {
         const [next, part] = await readPage(tenant, offset, signal);
         [offset, dueAt] = [next, Math.max(dueAt, Date.now() - 2000) + part * intervalMs];

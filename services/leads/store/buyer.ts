@@ -24,3 +24,13 @@ export function searchKeys(emailOrPhone: string): string[] {
     .map(phoneKey)
     .filter(Boolean);
 }
+
+/** The keys of all that looks like an email address or a phone number in a body of any form. */
+export function keysIn(body: string): string[] {
+  const text = body.replace(/%40|\\u0040/g, '@');
+  const emails = text.split(/[\s"<>(),;:=&\\[\]{}]+/).filter((word) => word.includes('@'));
+  const phones = text.match(/\d[\d ()./-]{5,24}/g) ?? [];
+  return [
+    ...new Set([...emails.map((email) => emailKey(email.replace(/^'|['.]$/g, ''))), ...phones.map(phoneKey)]),
+  ];
+}

@@ -40,14 +40,14 @@ async function openAccounts(db, adminKey = 'the first admin key') {
 
 test("erasing a tenant's users leaves nothing of them, and all of the others", async () => {
   const db = ownDatabase();
-  const { url, admin, mail, tenant, eraseUsers } = await openAccounts(db);
+  const { url, admin, mail, tenant, cutOff } = await openAccounts(db);
   const [erased, kept] = [await tenant('erased'), await tenant('kept')];
   for (const id of [erased, kept]) {
     for (const email of ['a@example.com', 'b@example.com'])
       await admin.post(`/v1/users?tenant=${id}`, { email, role: 'viewer' });
     await signIn(url, { token: mail.tokens.at(-1) });
   }
-  await eraseUsers(erased);
+  await cutOff({ tenant: erased, kind: 'tenant' });
   for (const name of ['users', 'sessions', 'signInLinks']) {
     const left = await db.collection(name).find().toArray();
     expect(new Set(left.map((each) => (each.holder ?? each).tenant))).toEqual(new Set([kept]));

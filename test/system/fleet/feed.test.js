@@ -1,5 +1,6 @@
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../../../sdk/index.ts';
+import { Erased } from '../../../services/base/erased.ts';
 import { Feed } from '../../../services/fleet/live/feed.ts';
 import { attach } from '../../support/instance.js';
 
@@ -11,7 +12,7 @@ test('listeners share one reader of Kafka, which ends with the last of them', as
   onTestFinished(() => client.close());
   const read = vi.spyOn(client, 'read');
   const open = () => read.mock.calls.filter(([, { signal }]) => !signal.aborted).length;
-  const feed = new Feed({ client, log: console });
+  const feed = new Feed({ client, log: console, erasures: new Erased() });
   function listen() {
     const [trucks, until] = [[], new AbortController()];
     feed.listen({ tenant, take: (truck) => trucks.push(truck), end: () => until.abort() }, until.signal);

@@ -138,8 +138,7 @@ describe.concurrent('forwarding', () => {
     await until(async () =>
       expect([await kept.read(), await deleted.read()]).toMatchObject([{ backlog: 3 }, { backlog: 3 }]),
     );
-    await webhooks.erase(id, { subject: 'b' });
-    await webhooks.erase(id, { about: 'd2' });
+    await webhooks.erase({ tenant: id, kind: 'buyer', subjects: ['lead/b', 'lead/c'] });
     expect([await forward('b'), await forward('c')]).toEqual([[], []]);
     expect(await db.collection('webhookEvents').countDocuments({ tenant: id, payload: /Zoë/ })).toBe(1);
     await api.delete(deleted.path);
