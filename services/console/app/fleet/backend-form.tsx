@@ -74,5 +74,12 @@ export const BackendForm = ({
       type="number"
       initial={settings?.batchSize ?? 5000}
     />
+    <Field
+      label="Signing secret"
+      name="secret"
+      autocomplete="off"
+      placeholder="whsec_…"
+      hint={settings ? 'Leave it empty to keep the present one.' : 'Leave it empty to get a new one.'}
+    />
   </FormDialog>
 );

@@ -70,8 +70,8 @@ function State({ status }: { status: Status }): VNode {
     <>
       {failingSince && (
         <Notice tone="bad">
-          Failing since <Time at={failingSince} />. Slots wait for as long as they are in their window.{' '}
-          {lastError?.message}
+          Failing since <Time at={failingSince} />: <q>{lastError?.message}</q>. Slots wait for as long as
+          they are in their window.
         </Notice>
       )}
       <Stats>

@@ -19,7 +19,11 @@ export const Events = ({ truck, alerted }: { truck?: string; alerted?: string })
     columns={[
       {
         title: 'What happened',
-        cell: ({ truck, at, summary }) => <a href={href(path`/trucks/${truck}`, { at })}>{summary}</a>,
+        cell: ({ truck, at, summary }) => (
+          <a class="event" href={href(path`/trucks/${truck}`, { at })}>
+            {summary}
+          </a>
+        ),
       },
       {
         title: 'Alerts',

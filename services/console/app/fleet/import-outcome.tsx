@@ -21,6 +21,7 @@ export const LABELS: Record<string, string> = {
 /** The API speaks of its parameters. Below a field, an example of its own needs no name. */
 const inWords = (text: string, own?: string): string =>
   text
+    .replace(/^The upload line/, 'Line')
     .replaceAll(new RegExp(`(as in|with|or) the parameter ${own} `, 'g'), '$1 ')
     .replace(/the parameter (\w+)/g, (whole, name: string) =>
       LABELS[name] ? `the field “${LABELS[name]}”` : whole,

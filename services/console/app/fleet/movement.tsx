@@ -104,7 +104,7 @@ export function Episodes({ truck: { id, last }, kind }: { truck: Truck; kind: ke
           {
             title: 'Start',
             cell: ({ start }) => (
-              <a href={href(path`/trucks/${id}`, { at: start })}>
+              <a class="start" href={href(path`/trucks/${id}`, { at: start })}>
                 <Time at={start} />
               </a>
             ),

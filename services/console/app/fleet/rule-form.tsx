@@ -62,27 +62,29 @@ function Fields({ rule }: { rule?: Rule }): VNode {
         initial={rule?.trucks?.join('\n')}
         placeholder="All trucks, or one id a line"
       />
-      <Field
-        label="Tell"
-        name="audience"
-        options={AUDIENCES}
-        initial={audience}
-        onInput={(event: Event) => setAudience(valueOf(event))}
-      />
-      {audience === 'email' && (
-        <Field label="Email address" name="to.email" type="email" required initial={rule?.to?.email} />
-      )}
-      {audience === 'tag' && <Field label="Tag" name="to.tag" required initial={rule?.to?.tag} />}
-      {audience === 'ids' && (
+      <div class="two-fields">
         <Field
-          label="Recipients"
-          name="to.ids"
-          rows={2}
-          required
-          initial={rule?.to?.ids?.join('\n')}
-          placeholder="One id a line"
+          label="Tell"
+          name="audience"
+          options={AUDIENCES}
+          initial={audience}
+          onInput={(event: Event) => setAudience(valueOf(event))}
         />
-      )}
+        {audience === 'email' && (
+          <Field label="Email address" name="to.email" type="email" required initial={rule?.to?.email} />
+        )}
+        {audience === 'tag' && <Field label="Tag" name="to.tag" required initial={rule?.to?.tag} />}
+        {audience === 'ids' && (
+          <Field
+            label="Recipients"
+            name="to.ids"
+            rows={2}
+            required
+            initial={rule?.to?.ids?.join('\n')}
+            placeholder="One id a line"
+          />
+        )}
+      </div>
       {hasChannels && (
         <Choices label="By" name="channels" options={CHANNELS} initial={rule?.channels ?? ['email']} />
       )}

@@ -7,6 +7,9 @@ export interface Overlay {
   stop(): void;
 }
 
+// The canvas moves with a drag by itself, and is drawn again only for what comes into view.
+const WHILE_MOVING_MS = 100;
+
 /** One canvas for all that is on the map. An element or a Leaflet layer for each truck would not keep up. */
 export function addOverlay(map: LeafletMap): Overlay {
   const canvas = DomUtil.create('canvas', 'leaflet-zoom-animated', map.getPane('overlayPane'));
@@ -14,6 +17,7 @@ export function addOverlay(map: LeafletMap): Overlay {
   let painters: Painter[] = [];
   let frame = 0;
   let zooming = false;
+  let drawnAt = 0;
   let drawn = { corner: map.getCenter(), zoom: map.getZoom() };
 
   function draw(): void {
@@ -32,10 +36,12 @@ export function addOverlay(map: LeafletMap): Overlay {
     pen.lineJoin = pen.lineCap = 'round';
     for (const paint of painters) paint(sheet);
     sheet.drawLabels();
+    drawnAt = performance.now();
   }
   const drawSoon = (): void => void (frame ||= requestAnimationFrame(draw));
 
-  map.on('move resize', drawSoon);
+  map.on('zoom moveend resize', drawSoon);
+  map.on('move', () => performance.now() - drawnAt > WHILE_MOVING_MS && drawSoon());
   // The last picture is stretched along with the tiles.
   map.on('zoomanim', ({ center, zoom }) => {
     zooming = true;

@@ -100,6 +100,7 @@ export class Sheet {
       const { width } = pen.measureText(text);
       const left = centred ? x - width / 2 : x;
       const right = left + width + 4;
+      if (left < 0 || right > this.width || !this.shows(this.width / 2, y, -LINE_HEIGHT / 2)) continue;
       if (
         taken.some((other) => left < other.right && right > other.left && Math.abs(y - other.y) < LINE_HEIGHT)
       )

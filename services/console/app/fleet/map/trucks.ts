@@ -40,13 +40,14 @@ export const paintTrucks =
   (trucks: LiveTruck[]): Painter =>
   (sheet) => {
     const seen = trucks.filter(({ x, y }) => sheet.shows(sheet.x(x), sheet.y(y), REACH_PIXELS));
-    const side = seen.length > 8 * SHAPED ? 2.5 : 4;
+    const side = seen.length > 8 * SHAPED ? 3 : 5;
     for (const state of STATES.toReversed()) {
       sheet.pen.fillStyle = sheet.colour(state);
       for (const truck of seen) {
         if (truck.state !== state) continue;
         const [x, y] = [sheet.x(truck.x), sheet.y(truck.y)];
-        if (seen.length > SHAPED) sheet.pen.fillRect(x - side / 2, y - side / 2, side, side);
+        if (seen.length > SHAPED)
+          sheet.pen.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
         else drawTruck(sheet, x, y, state, truck.last.heading, 5);
         if (seen.length <= NAMED)
           sheet.label({ text: truck.name ?? truck.id, x: x + 12, y, ink: 'text', rank: 1 });
