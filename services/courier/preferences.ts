@@ -6,7 +6,7 @@ import { route, type Route } from '../base/http/route.ts';
 import { email, text } from '../base/http/shapes.ts';
 import { Lookup } from '../base/lookup.ts';
 
-const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'must be a time of day such as 22:00');
+const timeOfDay = z.string('must be a time of day such as 22:00').regex(/^([01]\d|2[0-3]):[0-5]\d$/);
 
 const shape = z.strictObject({
   senderName: text(100).nullish(),

@@ -77,7 +77,7 @@ function Partners(): VNode {
 const Subject = ({ subject }: Attempt): VNode =>
   subject.startsWith('lead_') ? (
     <a href={href(path`/leads/${subject}`)} title={subject}>
-      Lead&nbsp;{subject.slice(-6)}
+      Lead {subject.slice(-6)}
     </a>
   ) : (
     <span title={subject}>Alert {subject.slice(-6)}</span>
