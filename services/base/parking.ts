@@ -87,6 +87,10 @@ export class Parking {
     return this.#parked.countDocuments({ tenant, about });
   }
 
+  total(): Promise<number> {
+    return this.#parked.estimatedDocumentCount();
+  }
+
   async remove(tenant: string, about: string): Promise<void> {
     await this.#parked.deleteMany({ tenant, about });
   }

@@ -1,6 +1,6 @@
 // The entry point of every supervised process.
 import { once } from 'node:events';
-import { AggregatorRegistry, collectDefaultMetrics, Registry } from 'prom-client';
+import { AggregatorRegistry, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { describeError, endsWithin } from '../../sdk/index.ts';
 import { createLog } from '../base/log.ts';
 import { explainMongoOutage, isMongoOutage } from '../base/mongo.ts';
@@ -34,6 +34,14 @@ try {
   const metrics = new Registry();
   // A finer look at the event loop would itself keep an idle process awake.
   collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 500 });
+  // The supervisor restarts a process without a gap in /metrics, so only this shows one that keeps dying.
+  new Gauge({
+    name: 'milepost_process_start_time_seconds',
+    help: 'When the process started.',
+    labelNames: ['process'],
+    aggregator: 'max',
+    registers: [metrics],
+  }).set({ process: order.name }, performance.timeOrigin / 1000);
   AggregatorRegistry.setRegistries(metrics);
   new AggregatorRegistry(); // Answers the supervisor's requests for this process's metrics.
 

@@ -7,6 +7,7 @@ import { deadLetterRoutes } from './dead-letter-routes.ts';
 import { type BuiltInFlow, flowRoutes } from './flow-routes.ts';
 import { groupRoutes } from './group-routes.ts';
 import { checkStores } from './health.ts';
+import { meterInstance } from './metrics.ts';
 import { schemaRoutes } from './schema-routes.ts';
 import { type IsErased, topicRoutes } from './topic-routes.ts';
 import { Traffic } from './traffic.ts';
@@ -83,6 +84,7 @@ export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow, isE
     ],
     async serve() {
       await client.admin();
+      meterInstance(platform, flow);
       void sampleLag();
     },
     close: () => closed.abort(),
