@@ -14,6 +14,8 @@ const storesSchema = z.object({
   mongodbPassword: z.string(),
   mongodbKey: z.string(),
   ports: z.record(z.string(), z.number()),
+  /** Of the stores that run in Docker, and have their data in its volumes. */
+  composeProjects: z.record(z.string(), z.string()).default({}),
 });
 
 /** What a data folder remembers about its servers, in `stores.json`. */
@@ -75,6 +77,7 @@ async function readStores(file: string): Promise<Stores> {
       mongodbPassword: secret(),
       mongodbKey: secret(),
       ports: {},
+      composeProjects: {},
     };
   }
   const text = await readFile(file, 'utf8');

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { installOnce } from './cache.ts';
 import type { Report } from './keep-running.ts';
+import { packageFile } from './package-file.ts';
 import { findProgram } from './programs.ts';
 
 /** Runs Kafka, Connect or a stock tool: `java -cp classpath MAIN_CLASS …`. */
@@ -15,8 +15,6 @@ export interface KafkaTools {
 
 /** Named in full: for a bare prefix, Maven hides a network failure behind "no plugin found". */
 const COPY_JARS = 'org.apache.maven.plugins:maven-dependency-plugin:3.7.0:copy-dependencies';
-
-const packageRoot = dirname(createRequire(import.meta.url).resolve('milepost/package.json'));
 
 function findJava(report: Report, signal?: AbortSignal): Promise<string> {
   const check = { args: ['-version'], output: /version "(1[7-9]|[2-9]\d)/ };
@@ -57,6 +55,6 @@ async function javaHome(java: string): Promise<string> {
 
 export async function findKafkaTools(report: Report, signal?: AbortSignal): Promise<KafkaTools> {
   const java = await findJava(report, signal);
-  const jars = await fetchJars(join(packageRoot, 'infra', 'pom.xml'), 'Apache Kafka', report, signal);
+  const jars = await fetchJars(packageFile('infra/pom.xml'), 'Apache Kafka', report, signal);
   return { java, classpath: join(jars, '*') };
 }

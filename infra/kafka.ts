@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { programsOrDocker, startContainer } from './containers.ts';
 import type { DataFolder } from './data-folder.ts';
 import { findKafkaTools, type KafkaTools } from './java.ts';
 import { KAFKA_LOGGING, KAFKA_USERNAME, kafkaProperties, type KafkaSettings } from './kafka-settings.ts';
@@ -33,7 +34,20 @@ export async function startKafka(
   report: Report,
   signal: AbortSignal,
 ): Promise<Server & { access: KafkaAccess }> {
-  const tools = await findKafkaTools(report, signal);
+  const tools = await programsOrDocker('kafka', folder, () => findKafkaTools(report, signal));
+  const server = await (tools
+    ? startProcess(tools, folder, report, signal)
+    : startContainer('kafka', folder, report, signal));
+  const brokers = [`${LOOPBACK}:${server.port}`];
+  return { ...server, access: { brokers, username: KAFKA_USERNAME, password: folder.stores.kafkaPassword } };
+}
+
+async function startProcess(
+  tools: KafkaTools,
+  folder: DataFolder,
+  report: Report,
+  signal: AbortSignal,
+): Promise<Server & { port: number }> {
   const settings = {
     port: await rememberedPort(folder, 'kafka', report),
     controllerPort: await rememberedPort(folder, 'kafka-controller', report),
@@ -56,8 +70,7 @@ export async function startKafka(
     report,
     signal,
   });
-  const brokers = [`${LOOPBACK}:${settings.port}`];
-  return { ...server, access: { brokers, username: KAFKA_USERNAME, password: settings.password } };
+  return { ...server, port: settings.port };
 }
 
 /** Formats beside the real folder and renames, so that a kill never leaves half of one. */

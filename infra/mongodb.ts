@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, rm } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
+import { programsOrDocker, startContainer } from './containers.ts';
 import type { DataFolder } from './data-folder.ts';
 import type { Report } from './keep-running.ts';
 import { configFile } from './orphans.ts';
@@ -29,14 +30,36 @@ export async function startMongodb(
   report: Report,
   signal: AbortSignal,
 ): Promise<Server & { uri: string }> {
-  const mongod = await findMongod(report, signal);
+  const mongod = await programsOrDocker('mongodb', folder, () => findMongod(report, signal));
+  const server = await (mongod
+    ? startProcess(mongod, folder, report, signal)
+    : startContainer('mongodb', folder, report, signal));
+  const host = `${LOOPBACK}:${server.port}`;
+  try {
+    await setUpReplicaSet(host, folder.stores, signal);
+    await removeDurably(join(folder.path, UNFINISHED));
+  } catch (error) {
+    await server.stop();
+    signal.throwIfAborted();
+    const log = mongod ? join(folder.path, 'logs', 'mongodb.log') : 'its log in Docker';
+    throw new Error(`MongoDB did not start: ${(error as Error).message}. See ${log}.`, { cause: error });
+  }
+  const login = `${MONGODB_USERNAME}:${folder.stores.mongodbPassword}`;
+  return { ...server, uri: `mongodb://${login}@${host}/milepost?authSource=admin&replicaSet=${REPLICA_SET}` };
+}
+
+async function startProcess(
+  mongod: string,
+  folder: DataFolder,
+  report: Report,
+  signal: AbortSignal,
+): Promise<Server & { port: number }> {
   const port = await rememberedPort(folder, 'mongodb', report);
   report('Starting MongoDB');
 
   const dbPath = join(folder.path, DB_PATH);
-  const unfinished = join(folder.path, UNFINISHED);
   // mongod does not always recover from a kill while it creates its files, so that start is made anew.
-  if (existsSync(unfinished) || !existsSync(dbPath)) {
+  if (existsSync(join(folder.path, UNFINISHED)) || !existsSync(dbPath)) {
     await folder.writeSecret(UNFINISHED, '');
     await rm(dbPath, { recursive: true, force: true });
     await mkdir(dbPath);
@@ -54,18 +77,7 @@ export async function startMongodb(
     report,
     signal,
   });
-  const host = `${LOOPBACK}:${port}`;
-  try {
-    await setUpReplicaSet(host, folder.stores, signal);
-    await removeDurably(unfinished);
-  } catch (error) {
-    await server.stop();
-    signal.throwIfAborted();
-    const log = join(folder.path, 'logs', 'mongodb.log');
-    throw new Error(`MongoDB did not start: ${(error as Error).message}. See ${log}.`, { cause: error });
-  }
-  const login = `${MONGODB_USERNAME}:${folder.stores.mongodbPassword}`;
-  return { ...server, uri: `mongodb://${login}@${host}/milepost?authSource=admin&replicaSet=${REPLICA_SET}` };
+  return { ...server, port };
 }
 
 /** If a power cut brought the marker back, the next start would discard real data. */

@@ -12,6 +12,9 @@ export interface ProgramOptions {
   signal?: AbortSignal;
 }
 
+/** A program is neither there nor can it be installed. */
+export class MissingProgramError extends Error {}
+
 const CONDA_INSTALLERS = ['micromamba', 'mamba', 'conda'];
 
 /** The path of a program: from PATH if it is there and fit, else from conda-forge through the cache. */
@@ -34,7 +37,7 @@ export async function findProgram(
       const installers = await Promise.all(CONDA_INSTALLERS.map((each) => which(each, { nothrow: true })));
       const file = installers.find(Boolean);
       if (!file) {
-        throw new Error(
+        throw new MissingProgramError(
           `Milepost needs ${title}, and ${onPath ? `${onPath} does not fit` : `${name} is not on PATH`}. ` +
             'Install it, or install micromamba, mamba or conda and Milepost will fetch it by itself.',
         );
@@ -48,7 +51,7 @@ export async function findProgram(
   return join(environment, 'bin', name);
 }
 
-async function passes(
+export async function passes(
   program: string,
   { args, output }: NonNullable<ProgramOptions['check']>,
 ): Promise<boolean> {

@@ -11,7 +11,11 @@ const GIVE_UP_AFTER_MS = 300_000;
  * Makes the server at `host` the primary of a one-node replica set that has Milepost's user. Each
  * step looks before it acts, so this also finishes a set-up that was killed halfway.
  */
-export async function setUpReplicaSet(host: string, stores: Stores, signal: AbortSignal): Promise<void> {
+export async function setUpReplicaSet(
+  host: string,
+  stores: Pick<Stores, 'mongodbKey' | 'mongodbPassword'>,
+  signal: AbortSignal,
+): Promise<void> {
   // The members' own key works before any user exists, so the server is never open to others.
   const client = new MongoClient(`mongodb://${host}`, {
     directConnection: true,
