@@ -113,7 +113,7 @@ function unknownPartition({ topic }: OutgoingRecord, partition: number): Partiti
   return { topic, partition, records: [] };
 }
 
-export function encodeProduce(batches: PartitionBatch[]): Encoder {
+export function encodeProduce(batches: PartitionBatch[]): object {
   const topics = new Set(batches.map(({ topic }) => topic));
   const encoder = new Encoder().writeString(null).writeInt16(ALL_REPLICAS).writeInt32(REPLICATION_TIMEOUT_MS);
   encoder.writeInt32(topics.size);

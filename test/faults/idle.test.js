@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/instance.js';
-import { launch, MILEPOST, ROOT } from '../support/processes.js';
+import { installInto, pack } from '../support/packing.js';
+import { launch, MILEPOST } from '../support/processes.js';
 
 const SECONDS = 10;
 
@@ -15,21 +15,9 @@ function ticksOf(pid) {
   return Number(fields[11]) + Number(fields[12]);
 }
 
-async function installed(folder) {
-  const { stdout } = await execa('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], {
-    cwd: ROOT,
-  });
-  const cwd = join(folder, 'app');
-  await mkdir(cwd);
-  await writeFile(join(cwd, 'package.json'), '{}');
-  const archive = join(folder, stdout.split('\n').at(-1));
-  await execa('npm', ['install', '--prefer-offline', '--no-audit', archive], { cwd });
-  return join(cwd, 'node_modules', '.bin', 'milepost');
-}
-
 test.skipIf(process.platform !== 'linux').each([
   ['the checkout', () => MILEPOST],
-  ['an installed package', installed],
+  ['an installed package', async (folder) => installInto(join(folder, 'app'), await pack(folder))],
 ])("run from %s, an idle instance's Node processes use under 5 percent of a core", async (_name, find) => {
   const folder = await scratchFolder();
   onTestFinished(() => rm(folder, { recursive: true, force: true }));
