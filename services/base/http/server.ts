@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, maxHeaderSize, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { AddressInfo, ListenOptions } from 'node:net';
+import type { Duplex } from 'node:stream';
 import type express from 'express';
 import { endsWithin } from '../../../sdk/index.ts';
 import { HttpError, problem, toHttpError } from './problem.ts';
@@ -15,6 +16,29 @@ export interface Listener {
 const KEEP_ALIVE_MS = 65_000;
 const FINISH_REQUESTS_MS = 10_000;
 
+const UNREADABLE: Record<string, [status: number, detail: string]> = {
+  HPE_HEADER_OVERFLOW: [431, `The URL and headers are over ${maxHeaderSize} bytes; shorten them.`],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive; send it again.'],
+};
+
+/** What Node's parser refuses reaches no route, and would get an answer without a body. */
+function refuseUnreadable({ code = '' }: NodeJS.ErrnoException, socket: Duplex): void {
+  const answering = (socket as { _httpMessage?: ServerResponse })._httpMessage?.headersSent;
+  if (socket.writable && !answering) {
+    const { status, body } = problem(
+      new HttpError(...(UNREADABLE[code] ?? [400, 'This is not valid HTTP.'])),
+    );
+    const head = [
+      `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+      'content-type: application/problem+json',
+      `content-length: ${Buffer.byteLength(body as string)}`,
+      'connection: close',
+    ];
+    socket.write(`${head.join('\r\n')}\r\n\r\n${body as string}`);
+  }
+  socket.destroy();
+}
+
 export async function listen(router: express.Router, options: ListenOptions): Promise<Listener> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     router(request as express.Request, response as express.Response, (error?: unknown) => {
@@ -25,6 +49,7 @@ export async function listen(router: express.Router, options: ListenOptions): Pr
       void problem(toHttpError(error) ?? missing).send(response);
     });
   });
+  server.on('clientError', refuseUnreadable);
   await once(server.listen({ backlog: 4096, ...options }), 'listening');
 
   return {
