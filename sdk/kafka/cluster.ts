@@ -96,7 +96,7 @@ export class Cluster {
     const found = new Map<string, Leaders>();
     const copies = new Map<string, Copies>();
     for (const { topic, topicErrorCode, partitionMetadata } of answer.topicMetadata) {
-      if (topicErrorCode === codes.unknownTopic) continue;
+      if ([codes.unknownTopic, codes.invalidTopic].includes(topicErrorCode)) continue;
       if (topicErrorCode !== 0) throw errorFor(topicErrorCode, `topic ${topic}`);
       const leaders: Leaders = [];
       for (const { partitionId, leader } of partitionMetadata) leaders[partitionId] = addresses.get(leader);

@@ -42,6 +42,7 @@ export function exchange(name: keyof typeof versions, body: object, overrides?: 
 export const codes = {
   offsetOutOfRange: 1,
   unknownTopic: 3,
+  invalidTopic: 17,
   illegalGeneration: 22,
   unknownMember: 25,
   rebalancing: 27,

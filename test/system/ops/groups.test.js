@@ -105,3 +105,8 @@ test("tail writes one tenant's fixes as CSV", async () => {
     expect.stringMatching(/007.*30\.5/),
   ]);
 });
+
+test('a name that Kafka would not take is not found', async () => {
+  for (const name of [encodeURIComponent('a|b'), 'a'.repeat(300)])
+    expect((await instance.admin.get(`/v1/ops/groups/${name}/dead-letters`)).status).toBe(404);
+});
