@@ -7,8 +7,15 @@ interface ObjectSchema {
   required?: string[];
 }
 
-function schemaOf(shape: z.ZodType): ObjectSchema {
-  const { $schema, ...schema } = z.toJSONSchema(shape, { io: 'input', unrepresentable: 'any' });
+type Override = (context: { jsonSchema: { format?: string } }) => void;
+
+/** Addresses are taken as browsers take them and shown as given, which is more than these formats allow. */
+const asShown: Override = ({ jsonSchema }) => {
+  if (jsonSchema.format === 'email' || jsonSchema.format === 'uri') delete jsonSchema.format;
+};
+
+function schemaOf(shape: z.ZodType, override?: Override): ObjectSchema {
+  const { $schema, ...schema } = z.toJSONSchema(shape, { io: 'input', unrepresentable: 'any', override });
   return schema as ObjectSchema;
 }
 
@@ -22,7 +29,9 @@ function parametersOf(shape: z.ZodType | undefined, place: 'path' | 'query'): ob
   }));
 }
 
-const json = (shape: z.ZodType): object => ({ 'application/json': { schema: schemaOf(shape) } });
+const json = (shape: z.ZodType, override?: Override): object => ({
+  'application/json': { schema: schemaOf(shape, override) },
+});
 const optional = (name: string, place: string, description: string): object => ({
   name,
   in: place,
@@ -34,7 +43,7 @@ function operationOf(route: Route): object {
   const { summary, access, answer, body, path } = route;
   const content = Array.isArray(answer)
     ? Object.fromEntries(answer.map((type) => [type, {}]))
-    : answer && json(answer);
+    : answer && json(answer, asShown);
   return {
     summary,
     tags: [/^\/v1\/([\w-]+)/.exec(path)?.[1] ?? 'instance'],
