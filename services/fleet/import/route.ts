@@ -13,7 +13,8 @@ const option = (meaning: string): z.ZodOptional<z.ZodString> =>
 
 const fileName = z
   .string()
-  .regex(/^(?!\.\.?$)[^/\\\p{Cc}]+$/u, "must be a file's name, without its folder")
+  // Not a pattern in the OpenAPI document, whose readers seldom know lookaheads or Unicode classes.
+  .refine((name) => /^(?!\.\.?$)[^/\\\p{Cc}]+$/u.test(name), "must be a file's name, without its folder")
   .refine((name) => Buffer.byteLength(name) <= MAX_NAME_BYTES, `is longer than ${MAX_NAME_BYTES} bytes`);
 
 const query = z.object({
