@@ -15,7 +15,8 @@ export function erasureGate({ erasures, parking }: Platform, sieve: Sieve, group
   const running = new Map<Batch, Work>();
 
   function hold(received: Received<unknown>, tenant: string): Promise<void> {
-    const id = `held/${received.topic}/${received.partition}/${received.offset}`;
+    // With its time, since offsets start again after a restore.
+    const id = `held/${received.topic}/${received.partition}/${received.offset}/${received.receivedAt}`;
     return parking.park(group, received, { id, tenant, about: [], dueAt: Date.now() + HOLD_MS });
   }
 
