@@ -52,6 +52,14 @@ export async function claimDataFolder(dataDir: string): Promise<DataFolder> {
   }
 }
 
+/** Whether a process runs on a data folder now. */
+export function isClaimed(dataDir: string): boolean {
+  const fd = openSync(join(dataDir, 'up.lock'), 'a', 0o600);
+  const free = tryLock(fd);
+  closeSync(fd);
+  return !free;
+}
+
 /** The kernel drops this lock when its owner dies, so it is never stale. The pid is only for the message. */
 function lock(path: string): () => void {
   const file = join(path, 'up.lock');

@@ -47,8 +47,8 @@ export interface ConnectOptions {
 export const connect = (options: ConnectOptions): Client => new Client(options);
 
 export class Client {
-  /** Reads the schema registry. */
-  readonly schemas: Pick<RegistryClient, 'subjects' | 'versions' | 'version'>;
+  /** The schema registry. */
+  readonly schemas: Pick<RegistryClient, 'subjects' | 'versions' | 'version' | 'register'>;
   /** Says what a cluster must have, and looks at what it has. */
   readonly inspector: Inspector;
   readonly #options: ConnectOptions;

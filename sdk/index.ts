@@ -1,6 +1,7 @@
 export * from './http/index.ts';
 
 export type { Admin, TopicReport } from './admin/admin.ts';
+export type { Cut, CutTopic, Stretch } from './admin/cut.ts';
 export type { DeadLetter, Tally } from './admin/dead-letter-view.ts';
 export type { Selection } from './admin/dead-letters.ts';
 export type { GroupReport } from './admin/group-reports.ts';
@@ -8,12 +9,15 @@ export type { Needs, PlannedTopic, TopicState } from './admin/inspector.ts';
 export type { ResetPlan, ResetRequest, ResetTarget } from './admin/reset-plan.ts';
 export type { ResetRecord } from './admin/resets.ts';
 export type { Flow, Settled } from './admin/settle.ts';
+export { Survey, type Transplant } from './admin/transplant.ts';
 export { type Client, connect, type ConnectOptions } from './client.ts';
 export type { ReadEvent, ReadOptions } from './kafka/events.ts';
 export type { SharedLog } from './kafka/log.ts';
 export type { Disk, Operation } from './kafka/probes.ts';
 export { showSettings } from './kafka/topic-settings.ts';
 export type { KafkaProducer, KafkaProducerOptions } from './kafka/producer.ts';
+export type { SchemaVersion } from './kafka/registry-client.ts';
+export { isSideTopic } from './kafka/topics.ts';
 export { retryDelay } from './stage/backoff.ts';
 export {
   type BatchContext,

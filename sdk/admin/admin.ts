@@ -5,6 +5,7 @@ import { Writer } from '../kafka/writer.ts';
 import type { Control } from '../stage/control.ts';
 import { Backlogs } from './backlog.ts';
 import { browse, type BrowseOptions, type EventPage } from './browse.ts';
+import { type Cut, Cutter } from './cut.ts';
 import { DeadLetters } from './dead-letters.ts';
 import { shortName } from './group-names.ts';
 import { GroupReports } from './group-reports.ts';
@@ -12,6 +13,7 @@ import { GroupSteering } from './group-steering.ts';
 import { boundsNow } from './lag.ts';
 import { Resets } from './resets.ts';
 import { type Flow, type Settled, untilSettled } from './settle.ts';
+import { type Survey, Transplant } from './transplant.ts';
 
 export interface TopicReport {
   name: string;
@@ -27,6 +29,9 @@ export interface Admin {
   steering: GroupSteering;
   resets: Resets;
   deadLetters: DeadLetters;
+  /** Kafka's half of a backup, and of a restore. */
+  cutter: Cutter;
+  transplant(cut: Cut, survey: Survey): Transplant;
   /** How many of a group's events wait for a retry. */
   waiting(group: string): Promise<number>;
   topics(): Promise<TopicReport[]>;
@@ -45,6 +50,8 @@ export async function openAdmin(cluster: Cluster, codec: Codec, control: Control
     steering,
     resets,
     deadLetters: new DeadLetters(cluster, codec, writer, backlogs),
+    cutter: new Cutter(cluster, control, steering),
+    transplant: (cut, survey) => new Transplant({ cluster, control, steering, writer }, cut, survey),
     waiting: async (group) => (await backlogs.of(group)).waiting.length,
     topics: () => reportTopics(cluster),
     browse: (topic, options) => browse(cluster, codec, topic, options),

@@ -1,6 +1,6 @@
 import { ATTRIBUTE, BATCH } from './batch-layout.ts';
 import { decompress } from './compression.ts';
-import { FetchedRecord, type Header } from './record.ts';
+import { FetchedRecord, type Header, RECEIVED_AT_HEADER } from './record.ts';
 
 export interface AbortedTransaction {
   producerId: string;
@@ -96,8 +96,16 @@ function decodeRecords(batch: Buffer, from: number, into: Decoded): void {
     record.valueStart = cursor.at;
     cursor.at += Math.max(0, record.valueLength);
     const length = cursor.varint();
-    if (length > 0)
+    if (length > 0) {
       record.headers = Array.from({ length }, (): Header => [String(cursor.field()), cursor.field()]);
+      if (record.headers.at(-1)![0] === RECEIVED_AT_HEADER) takeFirstReceipt(record);
+    }
     if (record.offset >= from) into.records.push(record);
   }
+}
+
+/** Erasures and fixes without a time go by the time of receipt. It can only move back, never ahead. */
+function takeFirstReceipt(record: FetchedRecord): void {
+  const at = Number(record.headers.pop()![1]?.toString());
+  if (Number.isSafeInteger(at) && at > 0 && at < record.timestamp) record.timestamp = at;
 }

@@ -12,6 +12,9 @@ export interface OutgoingRecord {
 
 export const NO_HEADERS: Header[] = [];
 
+/** A restore writes this last: when the first cluster took the record, in milliseconds. */
+export const RECEIVED_AT_HEADER = 'milepost.received-at';
+
 /** A record as it was fetched. It points into the fetched bytes, since a slice for each record costs more than its decoding. */
 export class FetchedRecord {
   offset = 0;

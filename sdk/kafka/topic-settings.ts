@@ -80,3 +80,21 @@ export async function readConfigs(cluster: Cluster, topics: string[]): Promise<M
     }),
   );
 }
+
+/** The layouts from which topics like these would be made. The names are without the prefix. */
+export async function readLayouts(cluster: Cluster, names: string[]): Promise<TopicLayout[]> {
+  const inKafka = names.map((name) => cluster.named(name));
+  const { topics } = await cluster.retrying(() => cluster.describe(inKafka));
+  const configs = await cluster.retrying(() => readConfigs(cluster, inKafka));
+  return names.map((name) => {
+    const { all, own } = configs.get(cluster.named(name))!;
+    const days = all['retention.ms'] === '-1' ? Infinity : Math.ceil(Number(all['retention.ms']) / DAY_MS);
+    return {
+      name,
+      partitions: topics.get(cluster.named(name))!.length,
+      retention: all['cleanup.policy']!.includes('compact') ? 'compact' : days,
+      flushFirst: own['flush.messages'] === '1',
+      maxRecordBytes: Number(own['max.message.bytes']) || undefined,
+    };
+  });
+}

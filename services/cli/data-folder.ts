@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { LocalStores } from '../../infra/local-stores.ts';
 import { newSecret } from '../base/ids.ts';
 import type { Environment } from '../base/settings.ts';
 import { kafkaEnvironmentOf, type KafkaOptions } from './kafka-options.ts';
@@ -67,3 +68,13 @@ export async function environmentOf(dataDir: string): Promise<Environment> {
     MILEPOST_PUBLIC_URL: process.env.MILEPOST_PUBLIC_URL || connection.url,
   };
 }
+
+/** The settings that lead to those stores which a data folder runs itself. */
+export const environmentOfStores = ({ kafka, mongodbUri }: LocalStores): Environment => ({
+  ...(kafka && {
+    KAFKA_BROKERS: kafka.brokers.join(','),
+    KAFKA_USERNAME: kafka.username,
+    KAFKA_PASSWORD: kafka.password,
+  }),
+  ...(mongodbUri && { MONGODB_URI: mongodbUri }),
+});

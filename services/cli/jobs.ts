@@ -1,3 +1,4 @@
+import type { Flow } from '../../sdk/index.ts';
 import { type Accounts, createAccounts } from '../accounts/index.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { createCourier } from '../courier/index.ts';
@@ -35,10 +36,13 @@ export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[
     accounts,
   ];
 
-  const groups = jobs
-    .flatMap((job) => job.stages ?? [])
-    .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));
+  const groups = groupsOf(jobs);
   const erasure = createErasure(platform, jobs, accounts.gate);
   const ops = createOps(platform, accounts.gate, { groups, writes, depth: LONGEST_FLOW }, erasure.hides);
   return { accounts, jobs: [...jobs.map(erasure.guard), erasure, ops] };
 }
+
+export const groupsOf = (jobs: Job[]): Flow['groups'] =>
+  jobs
+    .flatMap((job) => job.stages ?? [])
+    .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { addAccountCommands } from './commands/accounts.ts';
 import { addBackendCommands } from './commands/backend.ts';
+import { addBackupCommands } from './commands/backup.ts';
 import { addClusterCommands } from './commands/clusters.ts';
 import { addDeadLetterCommands } from './commands/dead-letters.ts';
 import { addFleetCommands } from './commands/fleet.ts';
@@ -46,6 +47,7 @@ for (const add of [
   addGroupCommands,
   addDeadLetterCommands,
   addTailCommand,
+  addBackupCommands,
 ]) {
   add(program);
 }

@@ -6,7 +6,13 @@ import { freePort } from '../../infra/ports.ts';
 import { createLog } from '../base/log.ts';
 import { baseSettings, generalSettings, readSettings, storeSettings } from '../base/settings.ts';
 import { Api } from './api.ts';
-import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
+import {
+  type Connection,
+  connectionPath,
+  environmentOfStores,
+  openInstanceFile,
+  writePrivate,
+} from './data-folder.ts';
 import { announce } from './find-instance.ts';
 import { kafkaOptionsOf } from './kafka-options.ts';
 import { readPlan } from './plan.ts';
@@ -49,16 +55,10 @@ export async function up(options: UpOptions): Promise<void> {
 
     const port = options.port || (await freePort(options.port === 0 ? undefined : DEFAULT_PORT));
     const url = urlOf(host, port);
-    const { kafka, mongodbUri } = stores;
     const env = {
       ...process.env,
       ...scenes?.env,
-      ...(kafka && {
-        KAFKA_BROKERS: kafka.brokers.join(','),
-        KAFKA_USERNAME: kafka.username,
-        KAFKA_PASSWORD: kafka.password,
-      }),
-      ...(mongodbUri && { MONGODB_URI: mongodbUri }),
+      ...environmentOfStores(stores),
       MILEPOST_ADMIN_KEY: given.MILEPOST_ADMIN_KEY ?? instance.adminKey,
       MILEPOST_SECRET: given.MILEPOST_SECRET ?? instance.secret,
     };
