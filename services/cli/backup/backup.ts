@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isClaimed } from '../../../infra/data-folder.ts';
+import { isClaimed, type Stores } from '../../../infra/data-folder.ts';
 import { type CutTopic, isSideTopic } from '../../../sdk/index.ts';
 import type { Platform } from '../../base/job.ts';
 import { environmentOf, type InstanceFile, instancePath, readJson } from '../data-folder.ts';
@@ -31,10 +31,11 @@ export async function backup(file: string, options: BackupOptions): Promise<void
   const dataDir = settingsAreGiven(options) ? undefined : (options.data ?? (await runningFromHere()));
   const env = { ...process.env, ...(dataDir && (await environmentOf(dataDir))) };
   const kept = dataDir ? await readJson<InstanceFile>(instancePath(dataDir)) : { demo: false };
+  const own = dataDir ? await stoppedStores(dataDir, signal) : undefined;
   const contents = new Contents();
 
   await writeArchive<Head>(file, signal, (add) =>
-    onStores(env, dataDir ? stoppedStores(dataDir, signal) : undefined, async (platform) => {
+    onStores(env, own, async (platform) => {
       const { db, secrets, settings } = platform;
       await requireSecretInUse(db, secrets);
       const instance = { ...kept, adminKey: settings.MILEPOST_ADMIN_KEY, secret: settings.MILEPOST_SECRET };
@@ -52,9 +53,12 @@ export async function backup(file: string, options: BackupOptions): Promise<void
   );
 }
 
-function stoppedStores(dataDir: string, signal: AbortSignal): OwnStores | undefined {
-  const has = (store: string): boolean => existsSync(join(dataDir, store));
-  return isClaimed(dataDir) ? undefined : { dataDir, kafka: has('kafka'), mongodb: has('mongodb'), signal };
+async function stoppedStores(dataDir: string, signal: AbortSignal): Promise<OwnStores | undefined> {
+  if (isClaimed(dataDir)) return undefined;
+  const { composeProjects } = await readJson<Partial<Stores>>(join(dataDir, 'stores.json'));
+  const has = (store: string): boolean =>
+    existsSync(join(dataDir, store)) || Boolean(composeProjects?.[store]);
+  return { dataDir, kafka: has('kafka'), mongodb: has('mongodb'), signal };
 }
 
 async function copyAll(
