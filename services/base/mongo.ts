@@ -12,6 +12,7 @@ import {
   MongoServerClosedError,
   MongoServerError,
   MongoTopologyClosedError,
+  ReadConcern,
 } from 'mongodb';
 import { describeError } from '../../sdk/index.ts';
 import { SettingsError } from './settings.ts';
@@ -43,7 +44,12 @@ export function openMongo(uri: string): { mongo: MongoClient; db: Db } {
   // The driver's own default is "test".
   const named = /^[^/]+\/\/[^/]+\/[^?]/.test(uri);
   // Whatever the URI asks for: a write that is rolled back is lost, and a stale read sends a mail again.
-  const safely = { writeConcern: { w: 'majority' }, readPreference: 'primary' } as const;
+  // A write is skipped when a read finds it done, so reads too see only what no failover takes back.
+  const safely = {
+    writeConcern: { w: 'majority' },
+    readConcern: new ReadConcern('majority'),
+    readPreference: 'primary',
+  } as const;
   return { mongo, db: mongo.db(named ? undefined : 'milepost', safely) };
 }
 

@@ -1,10 +1,9 @@
 import type { Collection, Db } from 'mongodb';
 import type { WebhookInput } from '../../sdk/index.ts';
-import { findAll } from '../base/find-by-id.ts';
 import { derivedId } from '../base/ids.ts';
 import type { Address, Forwardable } from '../base/job.ts';
+import { keepFirst } from '../base/keep-first.ts';
 import { merged } from '../base/merged.ts';
-import { insertNew } from '../base/mongo.ts';
 import { live, type Partner, partnersOf } from './partners.ts';
 
 /** An event with the partners that it had when first seen. It never expires, or a reset would find new ones. */
@@ -67,11 +66,7 @@ export const addresser = (db: Db): Address =>
       const payload = partners.length > 0 ? event.payload : undefined;
       return { _id: eventKey(tenant, subject), tenant, type, about, subject, at, partners, payload };
     });
-    const repeats = (await insertNew(eventsOf(db), addressed)).map(({ _id }) => _id);
-    const stored = repeats.length > 0 ? await findAll(eventsOf(db), repeats) : [];
-    const first = new Map(stored.map((event) => [event?._id, event]));
-
-    return addressed
-      .map((event) => first.get(event._id) ?? event)
-      .map((event) => (event.erased ? [] : event.partners.map((partner) => toWebhook(event, partner))));
+    return (await keepFirst(eventsOf(db), addressed)).map((event) =>
+      event.erased ? [] : event.partners.map((partner) => toWebhook(event, partner)),
+    );
   });

@@ -1,9 +1,8 @@
 import type { Collection, Db } from 'mongodb';
 import type { Message } from '../../../sdk/index.ts';
-import { findAll } from '../../base/find-by-id.ts';
 import { derivedId } from '../../base/ids.ts';
+import { keepFirst } from '../../base/keep-first.ts';
 import { merged } from '../../base/merged.ts';
-import { insertNew } from '../../base/mongo.ts';
 import type { Channel } from '../recipients/recipient.ts';
 
 /** A recipient's id, and the channels by which the message goes to them. */
@@ -38,18 +37,7 @@ export const aboutMessage = (id: string): string => `message/${id}`;
 
 /** Stores a message unless it is there, and gives what is stored. */
 export function messageKeeper(db: Db): (message: Message, receivedAt: number) => Promise<StoredMessage> {
-  const keep = merged(async (fresh: StoredMessage[]) => {
-    const known = await insertNew(messagesOf(db), fresh);
-    const stored =
-      known.length > 0
-        ? await findAll(
-            messagesOf(db),
-            known.map(({ _id }) => _id),
-          )
-        : [];
-    const earlier = new Map(known.map((each, index) => [each, stored[index]]));
-    return fresh.map((each) => earlier.get(each) ?? each);
-  });
+  const keep = merged((fresh: StoredMessage[]) => keepFirst(messagesOf(db), fresh));
 
   return (message, receivedAt) => {
     const { tenant, id, to } = message;

@@ -1,7 +1,7 @@
 import type { Db } from 'mongodb';
 import { type Lead, PermanentError } from '../../../sdk/index.ts';
 import { findAll } from '../../base/find-by-id.ts';
-import { insertNew } from '../../base/mongo.ts';
+import { keepFirst } from '../../base/keep-first.ts';
 import { revise } from '../../base/revise.ts';
 import { keyOf } from '../dealers/store.ts';
 import { dateOf, dayOf } from './days.ts';
@@ -59,7 +59,7 @@ export async function writeLeads(db: Db, tenant: string, zone: string, leads: Le
     key: adKey(tenant, dealer, ad ?? ''),
     day: dayOf(receivedAt, zone),
   }));
-  await insertNew(countedLeadsOf(db), counted);
+  await keepFirst(countedLeadsOf(db), counted);
   // Also a repeat's ad: the first try may have ended before its cohorts were brought up to date.
   const keys = [...new Set(counted.map(({ key }) => key))];
   return (await findAll(viewedAdsOf(db), keys, { _id: 1 })).flatMap((ad) => ad?._id ?? []);

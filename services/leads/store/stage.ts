@@ -7,10 +7,9 @@ import {
   type Stage,
   topics,
 } from '../../../sdk/index.ts';
-import { findAll } from '../../base/find-by-id.ts';
 import type { FindTenant } from '../../base/job.ts';
+import { keepFirst } from '../../base/keep-first.ts';
 import { ofKnownTenants } from '../../base/known-tenants.ts';
-import { insertNew } from '../../base/mongo.ts';
 import { type Directory, leadId } from '../lead.ts';
 import { leadsOf, toDocument, toLead } from './documents.ts';
 
@@ -40,13 +39,9 @@ export function storeStage(db: Db, findTenant: FindTenant, directory: Directory)
           return toDocument({ ...event, dealerEmail }, now);
         }),
       );
-      const known = (await insertNew(leads, documents)).map(({ _id }) => _id);
-
       // A known lead goes on as it was first stored: the first try may have ended before it was passed on.
-      const stored = new Map(documents.map((document) => [document._id, document]));
-      if (known.length > 0)
-        for (const first of await findAll(leads, known)) if (first) stored.set(first._id, first);
-      for (const [id, document] of stored) emit(topics.leadsStored, toLead(document), firsts.get(id));
+      for (const stored of await keepFirst(leads, documents))
+        emit(topics.leadsStored, toLead(stored), firsts.get(stored._id));
     },
   });
 }
