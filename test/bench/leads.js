@@ -14,7 +14,7 @@ const ADS_EACH = 3;
 const LEADS = 24_000;
 const HEALTHY_PARTNERS = 3;
 const RUNS = 3;
-const PEER_CONCURRENCY = 256;
+const CONCURRENCY = 256;
 const SECRET = 'the secret of the benchmark';
 
 const random = seeded(6);
@@ -60,7 +60,8 @@ export default async function leads(defer) {
       range(DEALERS).map((index) => ({ id: `dealer-${index}` })),
     );
     assert.equal((await api.put('/v1/ads', ads)).body.accepted, ads.length);
-    for (const path of paths) await api.post('/v1/partners', { name: path, url: `${sinks.url}/${path}` });
+    for (const path of paths)
+      await api.post('/v1/partners', { name: path, url: `${sinks.url}/${path}`, concurrency: CONCURRENCY });
     return {
       url: (await api.post('/v1/lead-sources', { name: 'market', secret: SECRET })).body.url,
       partners: paths.filter((path) => path !== 'dead').length,
@@ -127,7 +128,7 @@ async function startPeer({ dataDir, connection: { mongodbUri } }, mongo, sinks, 
     mongodbUri,
     secret: SECRET,
     partnerUrl: sinks.url,
-    concurrency: PEER_CONCURRENCY,
+    concurrency: CONCURRENCY,
   };
   for (const role of ['serve', 'work']) {
     const env = { PEER: JSON.stringify(settings) };
