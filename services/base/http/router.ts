@@ -39,6 +39,8 @@ function check<Value>(
   return result?.data;
 }
 
+const takesEvents = ({ status, unchecked }: Route): boolean => status === 202 && unchecked !== undefined;
+
 /** Serves routes. It is a bare router: an express app would re-parent each request, at half the speed. */
 export function createRouter(routes: Route[], services: RouterServices): express.Router {
   const router = express.Router({ caseSensitive: true });
@@ -52,7 +54,8 @@ export function createRouter(routes: Route[], services: RouterServices): express
   });
 
   const pattern = (path: string): string => path.replace(/\{(\w+)\}/g, ':$1');
-  for (const route of routes)
+  // Routes are tried in turn, so those that take events come first.
+  for (const route of routes.toSorted((one, other) => Number(takesEvents(other)) - Number(takesEvents(one))))
     router[route.method.toLowerCase() as 'get'](pattern(route.path), serve(route, services, seconds));
   // After all routes, so that POST /things/import does not hide GET /things/{id}.
   for (const path of new Set(routes.map((each) => each.path))) {
