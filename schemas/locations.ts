@@ -11,6 +11,7 @@ export interface Point extends Fix {
 export const MAX_TRUCK_LENGTH = 128;
 const MAX_AHEAD_MS = 5 * 60_000;
 const MAX_SPEED = 600;
+const FULL_TURN = 360;
 const MAX_ACCURACY = 1_000_000;
 
 export function refuseTruck(id: unknown): string | undefined {
@@ -46,10 +47,16 @@ export function cleanFix({ at, lat, lon, speed, heading, accuracy }: FixInput): 
     lat,
     lon,
     speed: upTo(MAX_SPEED, speed),
-    heading: upTo(360, heading),
+    heading: upTo(FULL_TURN, heading),
     accuracy: upTo(MAX_ACCURACY, accuracy),
   };
 }
+
+const isClean = ({ at, speed, heading, accuracy }: FixInput): boolean =>
+  at !== undefined &&
+  speed === upTo(MAX_SPEED, speed) &&
+  heading === upTo(FULL_TURN, heading) &&
+  accuracy === upTo(MAX_ACCURACY, accuracy);
 
 /** Keeps a report's usable fixes, so that one bad fix never rejects its neighbours. */
 export function screenReport<Report extends LocationReportInput>(
@@ -59,6 +66,12 @@ export function screenReport<Report extends LocationReportInput>(
   const refusal = refuseTruck(report.truck);
   if (refusal) return { refusal };
   if (!Array.isArray(report.fixes)) return { refusal: 'fixes must be a list' };
+  // Nearly every report that is read from the topic is sound, and needs no copy.
+  if (
+    report.fixes.length > 0 &&
+    report.fixes.every((fix) => fix && isClean(fix) && !refuseFix(fix, receivedAt))
+  )
+    return { event: report, rejected: [] };
 
   const fixes: Fix[] = [];
   const rejected: Rejection[] = [];

@@ -14,6 +14,8 @@ const MB = 2 ** 20;
 const MAX_OPEN_BYTES = 32 * MB;
 const MAX_WAITING_BYTES = 128 * MB;
 const MIN_OPEN_RECORDS = 10_000;
+// With more in memory, the next fetch waits. One fetch may bring more than this.
+const MAX_OPEN_RECORDS = 60_000;
 const TYPICAL_RECORD_BYTES = 100;
 
 /** Feeds the scheduler: first what waits in the journal, then the sources, for as long as there is room. */
@@ -150,7 +152,7 @@ export class Intake {
     const { concurrency, batchSize, maxWaiting } = this.#services.stage;
     const limit = Math.max(
       Math.min(MIN_OPEN_RECORDS, maxWaiting),
-      concurrency * (batchSize > 1 ? batchSize * 0.5 : 4),
+      Math.min(MAX_OPEN_RECORDS, concurrency * (batchSize > 1 ? batchSize * 0.5 : 4)),
     );
     return openRecords < limit && openBytes < MAX_OPEN_BYTES && !this.full;
   }

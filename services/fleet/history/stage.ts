@@ -10,7 +10,7 @@ export const historyStage = (db: Db, window: WindowSettings, findTenant: FindTen
     name: 'history',
     from: topics.locations,
     // MongoDB's cost is by the document, so a backlog goes in batches that hold many slots of each truck.
-    batchSize: 60_000,
+    batchSize: 130_000,
     lazy: true,
     order: 'none',
     handleBatch: (batch, { fail }) =>
