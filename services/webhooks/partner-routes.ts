@@ -22,7 +22,7 @@ export function partnerRoutes(
   backlog: Backlog,
 ): Route[] {
   const partners = partnersOf(db);
-  const fields = partnerFields(guard);
+  const fields = partnerFields.extend({ url: guard.url });
   const one = { path: '/v1/partners/{id}', access: 'manage', params: idParams } as const;
 
   function show(partner: Partner): object {
