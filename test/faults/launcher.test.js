@@ -16,7 +16,7 @@ import {
   withKafka,
   withMongodb,
   writeToBoth,
-} from '../../support/local-stores.js';
+} from '../support/local-stores.js';
 
 const pids = (dir) => [pidOf(dir, 'kafka'), pidOf(dir, 'mongodb')];
 const remembered = (dir) => JSON.parse(readFileSync(join(dir, 'stores.json'), 'utf8'));
