@@ -71,7 +71,7 @@ export class Runner implements RunningStage {
         failures = 0;
       } catch (error) {
         // The first few are usual while Kafka elects a coordinator.
-        if (failures % 30 === 4 && !signal.aborted) {
+        if (failures % 30 === 8 && !signal.aborted) {
           this.#services.log.warn({ error: describeError(error) }, 'cannot work now; trying again');
         }
         await pause(probeDelay(++failures), signal);
