@@ -17,7 +17,7 @@ const ALLOWED_REQUESTS = 5;
 export async function measureBackendRequests({ trucks = 10_000 } = {}) {
   const backend = await startBackend();
   const env = { MILEPOST_ALLOW_HOSTS: new URL(backend.url).host };
-  const instance = await startInstance({ env, args: ['--run', 'api', 'history+backend-sync'] });
+  const instance = await startInstance({ env });
   const client = connect(instance.connection);
   try {
     return await measure(instance, client.producer(), backend, trucks);
