@@ -18,5 +18,6 @@ export async function findAll<Doc extends { _id: string }>(
 export const findById = <Doc extends { _id: string }>(
   collection: Collection<Doc>,
   projection?: Document,
+  spacingMs?: number,
 ): ((id: string) => Promise<WithId<Doc> | undefined>) =>
-  merged((ids: string[]) => findAll(collection, ids, projection));
+  merged((ids: string[]) => findAll(collection, ids, projection), spacingMs);

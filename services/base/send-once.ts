@@ -1,5 +1,8 @@
 import { LRUCache } from 'lru-cache';
 
+/** Sends end one by one, and each would otherwise make its own requests to look up and to record. */
+export const SEND_SPACING_MS = 25;
+
 /** `send` gives the outcome to record, or nothing if there is none yet, as when it was sent before or must wait. */
 export type SendOnce<Outcome> = (id: string, send: () => Promise<Outcome | undefined>) => Promise<void>;
 

@@ -14,7 +14,7 @@ import type { Platform } from '../base/job.ts';
 import type { Lookup } from '../base/lookup.ts';
 import { merged } from '../base/merged.ts';
 import { insertNew } from '../base/mongo.ts';
-import { sendOnce } from '../base/send-once.ts';
+import { SEND_SPACING_MS, sendOnce } from '../base/send-once.ts';
 import { type Attempt, attemptsOf, endingId } from './attempts.ts';
 import { type Backlog, GROUP } from './backlog.ts';
 import { eventKey, eventsOf, roundFor } from './events.ts';
@@ -39,9 +39,12 @@ export function sendStage(
   known: Lookup<Destination>,
   backlog: Backlog,
 ): Stage<Webhook> {
-  const findEnding = findById(attemptsOf(db), { outcome: 1 });
-  const findEvent = findById(eventsOf(db), { erased: 1 });
-  const record = merged(async (attempts: Attempt[]) => void (await insertNew(attemptsOf(db), attempts)));
+  const findEnding = findById(attemptsOf(db), { outcome: 1 }, SEND_SPACING_MS);
+  const findEvent = findById(eventsOf(db), { erased: 1 }, SEND_SPACING_MS);
+  const record = merged(
+    async (attempts: Attempt[]) => void (await insertNew(attemptsOf(db), attempts)),
+    SEND_SPACING_MS,
+  );
   const once = sendOnce(record);
   const breakers = new Breakers();
   const lanes = new Lanes();

@@ -47,4 +47,4 @@ export function dispatcher(db: Db, { providers, concurrency, rate }: ChannelProv
  * limit it is about a second's worth, so that a single message never queues long behind a broadcast.
  */
 export const handlersFor = ({ concurrency, rate = Infinity }: ChannelProviders): number =>
-  Math.max(1, Math.min(Math.ceil(rate), 3 * concurrency));
+  Math.max(1, Math.min(Math.ceil(rate), Math.max(256, 3 * concurrency)));

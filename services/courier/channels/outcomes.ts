@@ -2,6 +2,7 @@ import type { Collection, Db } from 'mongodb';
 import { after, type Page, type Paging, toPage } from '../../base/http/shapes.ts';
 import { merged } from '../../base/merged.ts';
 import { insertNew, startingWith } from '../../base/mongo.ts';
+import { SEND_SPACING_MS } from '../../base/send-once.ts';
 import type { Addressee } from '../messages/store.ts';
 import type { Channel } from '../recipients/recipient.ts';
 
@@ -40,7 +41,7 @@ export const outcomeRecorder = (db: Db): ((outcome: Outcome) => Promise<void>) =
       replaceOne: { filter: { _id, state: 'pending' as const, round: replacement.round }, replacement },
     }));
     if (writes.length > 0) await outcomesOf(db).bulkWrite(writes, { ordered: false });
-  });
+  }, SEND_SPACING_MS);
 
 /** A provider's later word on a send. It can come before the send itself is recorded. */
 export async function recordReport(

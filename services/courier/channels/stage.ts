@@ -11,7 +11,7 @@ import {
 import { findById } from '../../base/find-by-id.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { FindTenant, Platform } from '../../base/job.ts';
-import { sendOnce } from '../../base/send-once.ts';
+import { SEND_SPACING_MS, sendOnce } from '../../base/send-once.ts';
 import { aboutMessage } from '../messages/store.ts';
 import type { Preferences } from '../preferences.ts';
 import type { ChannelProviders, Letter } from '../providers/provider.ts';
@@ -47,8 +47,8 @@ export function channelStage(
   const { platform, suppressions } = services;
   const { db, parking } = platform;
   const dispatch = dispatcher(db, providers);
-  const findOutcome = findById(outcomesOf(db), { state: 1, round: 1 });
-  const findRecipient = findById(recipientsOf(db), { search: 0, revision: 0 });
+  const findOutcome = findById(outcomesOf(db), { state: 1, round: 1 }, SEND_SPACING_MS);
+  const findRecipient = findById(recipientsOf(db), { search: 0, revision: 0 }, SEND_SPACING_MS);
   const once = sendOnce(outcomeRecorder(db));
 
   async function park(
