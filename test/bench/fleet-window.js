@@ -40,7 +40,9 @@ export async function measureWindows({ instance, client, mongo }, defer) {
   for (const path of paths) {
     const [ours, theirs] = await Promise.all(Object.values(urls).map((url) => apiOf(url, key).get(path)));
     assert.equal(ours.body.points.length, SLOTS);
-    assert.deepEqual(ours.body, theirs.body);
+    // Flagging jumps is work that only Milepost does.
+    const unflagged = ours.body.points.map(({ jump, ...point }) => point);
+    assert.deepEqual(unflagged, theirs.body.points);
   }
 
   const rates = { Milepost: [], 'time-series': [] };
