@@ -23,7 +23,7 @@ export const movementStage = (
   defineStage({
     name: MOVEMENT,
     from: topics.locations,
-    batchSize: 60_000,
+    batchSize: 130_000,
     lazy: true,
     timeoutMs: 120_000,
     async handleBatch(batch, { emit, flush, fail }) {
