@@ -94,13 +94,11 @@ test('with a client certificate, topics made beforehand, the printed ACLs and an
   // A JVM for each topic would take minutes, so Kafka's tool makes only the last. The first is left without its settings.
   const [first, ...rest] = JSON.parse(await printed('--json')).topics;
   const entries = (settings) => Object.entries(settings).map(([name, value]) => ({ name, value }));
-  const made = rest
-    .slice(0, -1)
-    .map(({ name, partitions, settings }) => ({
-      topic: name,
-      numPartitions: partitions,
-      configEntries: entries(settings),
-    }));
+  const made = rest.slice(0, -1).map(({ name, partitions, settings }) => ({
+    topic: name,
+    numPartitions: partitions,
+    configEntries: entries(settings),
+  }));
   await kafka.tool('org.apache.kafka.tools.TopicCommand', calls('kafka-topics.sh').at(-1));
   await kafka.withAdmin((admin) =>
     admin.createTopics({ topics: [{ topic: first.name, numPartitions: 3 }, ...made], waitForLeaders: false }),

@@ -54,8 +54,7 @@ export function modelTrips(given) {
       const stretch = fixes.slice(near, index + 1);
       const arrival = stretch.find(
         (from, at) =>
-          fix.at - from.at >= 180_000 &&
-          stretch.slice(at).every((later) => apart(from, later) <= 100),
+          fix.at - from.at >= 180_000 && stretch.slice(at).every((later) => apart(from, later) <= 100),
       );
       if (arrival) {
         trip.legs = [...trip.legs.filter(([at]) => at <= arrival.at), [arrival.at, apart(arrival, fix)]];
