@@ -10,7 +10,16 @@ import { otherClient } from '../../support/stages.js';
 
 // Every other collection must be filled by `filledTenant`, and emptied by the tenant's erasure.
 const OF_THE_INSTANCE = [
-  ...['erasures', 'erasureWitnesses', 'formats', 'leases', 'pushKeys', 'signInAttempts', 'uptimes'],
+  ...[
+    'erasures',
+    'erasureWitnesses',
+    'formats',
+    'instance',
+    'leases',
+    'pushKeys',
+    'signInAttempts',
+    'uptimes',
+  ],
 ];
 
 test('what is erased is nowhere, also after every replay, and its neighbours stay whole', async () => {
