@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import type { Collection, Db } from 'mongodb';
+import { groupBy } from '../../base/group-by.ts';
 import type { Alert } from './decide.ts';
 
 /** The events that a rule has sent by SMS on one day. */
@@ -16,11 +17,8 @@ export const smsDaysOf = (db: Db): Collection<SmsDay> => db.collection('alertSms
  * and an alert that is tried again keeps its place.
  */
 export async function withinSmsCap(db: Db, alerts: Alert[], zones: Map<string, string>): Promise<Set<Alert>> {
-  const byRule = new Map<string, Alert[]>();
-  for (const alert of alerts) {
-    const { id, to, channels } = alert.rule;
-    if (to && channels.includes('sms')) (byRule.get(id) ?? byRule.set(id, []).get(id)!).push(alert);
-  }
+  const bySms = alerts.filter(({ rule }) => rule.to && rule.channels.includes('sms'));
+  const byRule = groupBy(bySms, ({ rule }) => rule.id);
 
   async function claim(asking: Alert[]): Promise<Alert[]> {
     const { event, rule } = asking[0]!;

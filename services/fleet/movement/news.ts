@@ -1,4 +1,5 @@
 import type { FleetEventInput } from '../../../sdk/index.ts';
+import { groupBy } from '../../base/group-by.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { Watch } from '../watches.ts';
 import type { Episode, Moment } from './episode.ts';
@@ -26,14 +27,8 @@ const ENDS: typeof STARTS = { trip: 'stop', visit: 'geofence-leave' };
 
 const endOf = ({ end }: Episode): number => end?.at ?? Infinity;
 
-function inSeries(episodes: Episode[]): Map<string, Episode[]> {
-  const series = new Map<string, Episode[]>();
-  for (const episode of episodes) {
-    const key = episode.subject ?? episode.kind;
-    (series.get(key) ?? series.set(key, []).get(key)!).push(episode);
-  }
-  return series;
-}
+const inSeries = (episodes: Episode[]): Map<string, Episode[]> =>
+  groupBy(episodes, ({ subject, kind }) => subject ?? kind);
 
 /**
  * The episodes whose start, and whose end, have been told already. A late fix can move either, so an

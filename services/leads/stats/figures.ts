@@ -33,12 +33,3 @@ export function sumOver(byDay: ByDay, period?: Period): number {
   for (const [day, count] of byDay) if (!period || (day >= period.from && day <= period.to)) sum += count;
   return sum;
 }
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -8,9 +8,9 @@ import {
   type Stage,
   topics,
 } from '../../../sdk/index.ts';
+import { groupBy } from '../../base/group-by.ts';
 import type { FindTenant } from '../../base/job.ts';
 import { ofKnownTenants } from '../../base/known-tenants.ts';
-import { groupBy } from './figures.ts';
 import { refuseTotal } from './intake.ts';
 import { postAds } from './ledger.ts';
 import { type Total, writeLeads, writeTotals } from './write.ts';

@@ -1,12 +1,12 @@
 import type { Db } from 'mongodb';
 import { type Lead, PermanentError } from '../../../sdk/index.ts';
 import { findAll } from '../../base/find-by-id.ts';
+import { groupBy } from '../../base/group-by.ts';
 import { keepFirst } from '../../base/keep-first.ts';
 import { revise } from '../../base/revise.ts';
 import { keyOf } from '../dealers/store.ts';
 import { dateOf, dayOf } from './days.ts';
 import { adKey, countedLeadsOf, readingsOf, viewedAdsOf } from './documents.ts';
-import { groupBy } from './figures.ts';
 import { type DaySummary, inOrder, summarise } from './totals.ts';
 
 const READINGS_PER_DAY = 10_000;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dateOf, dayOf } from '../../../../services/leads/stats/days.ts';
-import { groupBy } from '../../../../services/leads/stats/figures.ts';
+import { groupBy } from '../../../../services/base/group-by.ts';
 import { dailyViews, gain, inOrder, summarise } from '../../../../services/leads/stats/totals.ts';
 import { dateIn } from '../../../support/stats-model.js';
 
