@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { program } from './program.ts';
+import { programFor } from './program.ts';
 import { UsageError } from './usage.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -13,7 +13,8 @@ function sharedOptionsLast(words: string[]): string[] {
 }
 
 try {
-  await program.parseAsync(sharedOptionsLast(process.argv.slice(2)), { from: 'user' });
+  const words = sharedOptionsLast(process.argv.slice(2));
+  await (await programFor(words)).parseAsync(words, { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
