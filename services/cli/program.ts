@@ -26,12 +26,11 @@ const FAMILIES: Family[] = [
     {
       tenants: 'Create and list tenants',
       keys: 'Create, list and revoke keys',
-      link: 'Print a link into the console',
     },
     async () => (await import('./commands/accounts.ts')).addAccountCommands,
   ],
   [
-    { users: 'Invite, list, change and remove users' },
+    { link: 'Print a link into the console', users: 'Invite, list, change and remove users' },
     async () => (await import('./commands/users.ts')).addUserCommands,
   ],
   [
