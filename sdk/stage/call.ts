@@ -115,13 +115,15 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
 
   async #flush(): Promise<void> {
     if (this.#abortedBy) throw this.#abortedBy;
-    const { codec, writer } = this.#services;
+    const { stage, codec, writer } = this.#services;
     const emitted = this.#emitted ?? [];
     this.#emitted = undefined;
     this.#flushing++;
     try {
       const records: OutgoingRecord[] = [];
       for (const { topic, event, traceparent } of emitted) {
+        if (stage.emits && !stage.emits.some(({ name }) => name === topic.name))
+          throw new InvalidEventError(`Cannot emit to ${topic.name}: add it to the emits of ${stage.name}.`);
         const screened = topic.screen?.(event, Date.now()) ?? { event };
         if ('refusal' in screened)
           throw new InvalidEventError(`Cannot emit to ${topic.name}: ${screened.refusal}`);

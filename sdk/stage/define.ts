@@ -54,6 +54,8 @@ export interface StageGate {
 }
 
 export interface StageSettings {
+  /** The topics that it may emit to. Default: any. */
+  emits?: Topic<unknown, never>[];
   gate?: StageGate;
   /** `key`: events of one key are handled in order, also through retries. Default: `key`. */
   order: 'key' | 'none';

@@ -1,13 +1,12 @@
-import type { Flow } from '../../sdk/index.ts';
 import { type Accounts, createAccounts } from '../accounts/index.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { createCourier } from '../courier/index.ts';
 import { createErasure } from '../erasure/index.ts';
 import { createFleet } from '../fleet/index.ts';
 import { createLeads } from '../leads/index.ts';
+import type { BuiltInFlow } from '../ops/flow-routes.ts';
 import { createOps } from '../ops/index.ts';
 import { createWebhooks } from '../webhooks/index.ts';
-import { writes } from './writes.ts';
 
 // The longest way that an event and what follows from it can take: a lead is enriched, stored and
 // made a notice, which is fanned out and emailed.
@@ -34,15 +33,30 @@ export function createJobs(platform: Platform): { accounts: Accounts; jobs: Job[
     courier,
     webhooks,
     accounts,
-  ];
+  ].map(keptToItsEmits);
 
-  const groups = groupsOf(jobs);
   const erasure = createErasure(platform, jobs, accounts.gate);
-  const ops = createOps(platform, accounts.gate, { groups, writes, depth: LONGEST_FLOW }, erasure.hides);
+  const ops = createOps(
+    platform,
+    accounts.gate,
+    { groups: groupsOf(jobs), depth: LONGEST_FLOW },
+    erasure.hides,
+  );
   return { accounts, jobs: [...jobs.map(erasure.guard), erasure, ops] };
 }
 
-export const groupsOf = (jobs: Job[]): Flow['groups'] =>
+/** The console draws the flow from the stages' `emits`, so a built-in one that names none may emit nothing. */
+const keptToItsEmits = (job: Job): Job => ({
+  ...job,
+  stages: job.stages?.map((stage) => ({ emits: [], ...stage })),
+});
+
+export const groupsOf = (jobs: Job[]): BuiltInFlow['groups'] =>
   jobs
     .flatMap((job) => job.stages ?? [])
-    .map(({ name, from }) => ({ name, topics: from.map((topic) => topic.name) }));
+    .map(({ name, from, emits = [] }) => ({
+      name,
+      topics: from.map((topic) => topic.name),
+      // What a stage hands back to its own topic is no step in the flow.
+      writes: emits.filter((topic) => !from.includes(topic)).map((topic) => topic.name),
+    }));

@@ -56,6 +56,7 @@ export function enrichStage(
   return defineStage({
     name: ENRICH,
     from: topics.leadsReceived,
+    emits: [topics.leadsEnriched],
     order: 'none',
     concurrency: 4096,
     // What is gathered here stays together through every later step.

@@ -8,6 +8,7 @@ export const forwardStage = (address: Address): Stage<Lead> =>
     ...LEAD_BATCHES,
     name: 'lead-forward',
     from: topics.leadsStored,
+    emits: [topics.webhooks],
     async handleBatch(batch, { emit }) {
       const addressed = await Promise.all(
         batch.map(({ event: lead }) =>

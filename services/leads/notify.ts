@@ -45,6 +45,7 @@ export const notifyStage = (): Stage<Lead> =>
     ...LEAD_BATCHES,
     name: 'lead-notify',
     from: topics.leadsStored,
+    emits: [topics.messages],
     handleBatch(batch, { emit }) {
       for (const received of batch) {
         const lead = received.event;

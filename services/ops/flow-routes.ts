@@ -9,7 +9,7 @@ import type { Traffic } from './traffic.ts';
 
 /** The built-in groups, with the topics that each writes to. */
 export interface BuiltInFlow extends Flow {
-  writes: Record<string, string[]>;
+  groups: (Flow['groups'][number] & { writes: string[] })[];
 }
 
 const rate = z.number().describe('Records a second.');
@@ -17,7 +17,7 @@ const readings = ({ samples }: GroupReport, total: 'committed' | 'end'): Reading
   samples.map((sample) => [sample.at, sample[total]]);
 
 export function flowRoutes(client: Client, flow: BuiltInFlow, traffic: Traffic): Route[] {
-  const builtIn = new Map(flow.groups.map(({ name }) => [name, flow.writes[name] ?? []]));
+  const builtIn = new Map(flow.groups.map(({ name, writes }) => [name, writes]));
   return [
     route({
       method: 'GET',

@@ -104,6 +104,7 @@ export function sendStage(
   return defineStage({
     name: GROUP,
     from: topics.webhooks,
+    emits: [topics.webhooks],
     order: 'none',
     concurrency: HANDLERS,
     timeoutMs: 60_000,

@@ -32,6 +32,7 @@ export function fanoutStage({ db, parking }: Platform, findTenant: FindTenant): 
   return defineStage({
     name: FANOUT,
     from: topics.messages,
+    emits: [topics.deliveries, topics.bulkDeliveries],
     concurrency: 256,
     timeoutMs: 30 * 60_000,
     async handle(event, context) {

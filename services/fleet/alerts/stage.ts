@@ -43,6 +43,7 @@ export function alertStage(
   return defineStage({
     name: FLEET_ALERTS,
     from: topics.fleetEvents,
+    emits: [topics.messages, topics.webhooks],
     batchSize: 2000,
     async handleBatch(batch, { emit, flush, fail }) {
       const events = await unseen((await ofKnownTenants(batch, findTenant, fail)).map(({ event }) => event));

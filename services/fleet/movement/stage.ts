@@ -23,6 +23,7 @@ export const movementStage = (
   defineStage({
     name: MOVEMENT,
     from: topics.locations,
+    emits: [topics.fleetEvents],
     batchSize: 130_000,
     lazy: true,
     timeoutMs: 120_000,

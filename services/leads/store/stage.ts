@@ -23,6 +23,7 @@ export function storeStage(db: Db, findTenant: FindTenant, directory: Directory)
     ...LEAD_BATCHES,
     name: 'lead-store',
     from: topics.leadsEnriched,
+    emits: [topics.leadsStored],
     async handleBatch(batch, { emit, fail }) {
       const firsts = new Map<string, Received<Lead>>();
       for (const received of await ofKnownTenants(batch, findTenant, fail)) {

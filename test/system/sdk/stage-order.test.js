@@ -95,6 +95,14 @@ test('a stage emits to a topic, and reads old events in a newer schema', async (
   expect(events).toMatchObject([{ event: { n: 7, unit: 'km/h' } }]);
 });
 
+test("an event that emits outside its stage's emits is dead-lettered, and emits nothing", async () => {
+  const { topic, send, run, report, deadLetters } = await workbench(instance);
+  await send([0]);
+  await run({ emits: [], handle: (event, { emit }) => event.n === 0 && emit(topic, { ...event, n: 1 }) });
+  await expect.poll(deadLetters).toMatchObject([{ error: expect.stringContaining('add it to the emits') }]);
+  expect(await report()).toMatchObject({ partitions: [{ end: 1 }] });
+});
+
 test('a traceparent passes to what is emitted, also after a retry', async () => {
   const { producer, topic, run } = await workbench(instance);
   const traceparent = '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01';
