@@ -40,23 +40,16 @@ export function refuseFix({ at, lat, lon }: FixInput, receivedAt: number): strin
 const upTo = (max: number, value: unknown): number | null =>
   typeof value === 'number' && value >= 0 && value <= max ? value : null;
 
-/** Devices say "unknown" with impossible values, such as speed -1 or heading 511. */
-export function cleanFix({ at, lat, lon, speed, heading, accuracy }: FixInput): Fix {
-  return {
-    at: at ?? null,
-    lat,
-    lon,
-    speed: upTo(MAX_SPEED, speed),
-    heading: upTo(FULL_TURN, heading),
-    accuracy: upTo(MAX_ACCURACY, accuracy),
-  };
+/** Devices say "unknown" with impossible values, such as speed -1 or heading 511. A clean fix is not copied. */
+export function cleanFix(fix: FixInput): Fix {
+  const at = fix.at ?? null;
+  const speed = upTo(MAX_SPEED, fix.speed);
+  const heading = upTo(FULL_TURN, fix.heading);
+  const accuracy = upTo(MAX_ACCURACY, fix.accuracy);
+  const unchanged =
+    at === fix.at && speed === fix.speed && heading === fix.heading && accuracy === fix.accuracy;
+  return unchanged ? (fix as Fix) : { at, lat: fix.lat, lon: fix.lon, speed, heading, accuracy };
 }
-
-const isClean = ({ at, speed, heading, accuracy }: FixInput): boolean =>
-  at !== undefined &&
-  speed === upTo(MAX_SPEED, speed) &&
-  heading === upTo(FULL_TURN, heading) &&
-  accuracy === upTo(MAX_ACCURACY, accuracy);
 
 /** Keeps a report's usable fixes, so that one bad fix never rejects its neighbours. */
 export function screenReport<Report extends LocationReportInput>(
@@ -69,7 +62,7 @@ export function screenReport<Report extends LocationReportInput>(
   // Nearly every report that is read from the topic is sound, and needs no copy.
   if (
     report.fixes.length > 0 &&
-    report.fixes.every((fix) => fix && isClean(fix) && !refuseFix(fix, receivedAt))
+    report.fixes.every((fix) => fix && cleanFix(fix) === fix && !refuseFix(fix, receivedAt))
   )
     return { event: report, rejected: [] };
 

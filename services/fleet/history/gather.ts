@@ -1,4 +1,5 @@
 import type { Fix, LocationReport } from '../../../sdk/index.ts';
+import { PerTruck } from '../per-truck.ts';
 import { truckKey } from './documents.ts';
 import { SLOT_BYTES, writeSlot } from './slot.ts';
 import { BUCKET_SLOTS, bucketOf, slotOf, type WindowSettings } from './window.ts';
@@ -24,21 +25,16 @@ export interface Gathered {
 
 /** Boils a batch down to one value for each truck and slot, by the rule that MongoDB applies between batches. */
 export function gather(reports: ReceivedReport[], window: WindowSettings): Gathered {
-  const tenants = new Map<string, Map<string, TruckSlots>>();
+  const trucks = new PerTruck<TruckSlots>((tenant, truck) => ({
+    key: truckKey(tenant, truck),
+    tenant,
+    truck,
+    newestBucket: 0,
+    buckets: new Map(),
+  }));
   let bytes = Buffer.allocUnsafeSlow(SLOT_BYTES * reports.length);
   let view = new DataView(bytes.buffer);
   let used = 0;
-
-  function slotsOf({ tenant, truck }: ReceivedReport['event']): TruckSlots {
-    const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
-    let slots = trucks.get(truck);
-    if (!slots)
-      trucks.set(
-        truck,
-        (slots = { key: truckKey(tenant, truck), tenant, truck, newestBucket: 0, buckets: new Map() }),
-      );
-    return slots;
-  }
 
   function add(truck: TruckSlots, at: number, fix: Fix): void {
     const slot = slotOf(at, window);
@@ -61,8 +57,8 @@ export function gather(reports: ReceivedReport[], window: WindowSettings): Gathe
   }
 
   for (const { event, receivedAt } of reports) {
-    const truck = slotsOf(event);
+    const truck = trucks.of(event.tenant, event.truck);
     for (const fix of event.fixes) add(truck, fix.at ?? receivedAt, fix);
   }
-  return { trucks: [...tenants.values()].flatMap((trucks) => [...trucks.values()]), bytes };
+  return { trucks: trucks.all(), bytes };
 }

@@ -1,4 +1,5 @@
 import type { LocationReport, Received } from '../../../sdk/index.ts';
+import { PerTruck } from '../per-truck.ts';
 import { LATE_MS } from './follow.ts';
 import { type Packed, Packer } from './packed.ts';
 
@@ -13,23 +14,21 @@ export interface Reported<Fixes = Packed> {
 }
 
 export function gather(reports: Received<LocationReport>[]): Reported[] {
-  const tenants = new Map<string, Map<string, Reported<Packer>>>();
+  const trucks = new PerTruck<Reported<Packer>>((tenant, truck) => ({
+    tenant,
+    truck,
+    heardAt: undefined,
+    quiet: new Packer(),
+    live: new Packer(),
+  }));
   for (const { event, receivedAt } of reports) {
     const { tenant, truck, imported } = event;
-    const trucks = tenants.get(tenant) ?? tenants.set(tenant, new Map()).get(tenant)!;
-    let reported = trucks.get(truck);
-    if (!reported)
-      trucks.set(
-        truck,
-        (reported = { tenant, truck, heardAt: undefined, quiet: new Packer(), live: new Packer() }),
-      );
+    const reported = trucks.of(tenant, truck);
     if (!imported) reported.heardAt = Math.max(reported.heardAt ?? 0, receivedAt);
     for (const fix of event.fixes) {
       const at = fix.at ?? receivedAt;
       (imported || receivedAt - at > LATE_MS ? reported.quiet : reported.live).add(at, fix);
     }
   }
-  return [...tenants.values()].flatMap((trucks) =>
-    [...trucks.values()].map((each) => ({ ...each, quiet: each.quiet.finish(), live: each.live.finish() })),
-  );
+  return trucks.all().map((each) => ({ ...each, quiet: each.quiet.finish(), live: each.live.finish() }));
 }

@@ -1,5 +1,5 @@
 import type { Fix, Point } from '../../../schemas/locations.ts';
-import { readSlot, SLOT_BYTES, writeSlot } from '../history/slot.ts';
+import { readSlot, SLOT_BYTES, timeOfSlot, writeSlot } from '../history/slot.ts';
 
 /** Fixes in the history's binary form, oldest first, and at most one for each millisecond. */
 export type Packed = Buffer;
@@ -8,7 +8,7 @@ export const NO_FIXES: Packed = Buffer.alloc(0);
 export const DAY_MS = 86_400_000;
 
 export const countOf = (fixes: Packed): number => fixes.length / SLOT_BYTES;
-const timeOf = (fixes: Buffer, index: number): number => fixes.readUIntBE(index * SLOT_BYTES, 6);
+const timeOf = (fixes: Buffer, index: number): number => timeOfSlot(fixes, index * SLOT_BYTES);
 const part = (fixes: Buffer, from: number, to: number): Buffer =>
   fixes.subarray(from * SLOT_BYTES, to * SLOT_BYTES);
 
