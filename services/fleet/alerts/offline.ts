@@ -1,25 +1,24 @@
 import { type FleetEventInput, pause, topics } from '../../../sdk/index.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { JobPart, Platform } from '../../base/job.ts';
-import { type Tracker, trackersOf } from '../movement/documents.ts';
 import { Journey } from '../movement/journey.ts';
 import { MOVEMENT } from '../movement/stage.ts';
 import { UNWATCHED } from '../watches.ts';
 import { coversTruck, rulesOf } from './rules.ts';
+import { lastHeardIn, type SilentTruck } from './silence.ts';
 import { FLEET_ALERTS } from './stage.ts';
 import { beat, BEAT_MS, listeningTime, uptimesOf } from './uptime.ts';
 
 const OFFLINE_RULES = { 'fields.type': 'offline' };
-const TRUCKS_AT_ONCE = 1000;
 
 function offlineEvent(
-  { tenant, truck, heardAt, now }: Tracker,
+  { tenant, truck, heardAt, now }: SilentTruck,
   rule: string,
   seconds: number,
 ): FleetEventInput {
   const { lat, lon } = new Journey(UNWATCHED, truck, now.saved).last ?? {};
-  const id = derivedId('evt', tenant, truck, 'offline', rule, heardAt!);
-  return { id, tenant, truck, type: 'offline', at: heardAt! + seconds * 1000, lat, lon, rule, seconds };
+  const id = derivedId('evt', tenant, truck, 'offline', rule, heardAt);
+  return { id, tenant, truck, type: 'offline', at: heardAt + seconds * 1000, lat, lon, rule, seconds };
 }
 
 /** Raises an event for each truck that stayed silent while Milepost was listening, and had read all it heard. */
@@ -41,20 +40,17 @@ async function findSilent({ db, client, producer, erasures }: Platform, signal: 
     const [from, to] = [silentUpTo ?? createdAt.getTime() - ms, readUpTo - ms];
     if (to < listening.from || to <= from) continue;
 
-    const silent = trackersOf(db).find(
-      { tenant, heardAt: { $gt: from, $lte: to } },
-      { batchSize: TRUCKS_AT_ONCE },
-    );
-    while (fields.enabled && (await silent.hasNext())) {
-      const trackers = silent
-        .readBufferedDocuments()
-        .filter(
-          ({ truck, heardAt }) =>
-            coversTruck(fields, truck) && !erasures.hides(tenant, `truck/${truck}`, heardAt!),
-        );
-      const events = trackers.map((tracker) => offlineEvent(tracker, _id, fields.afterSeconds));
-      for (const outcome of await erasures.during(tenant, () => producer.sendAll(topics.fleetEvents, events)))
-        if (outcome instanceof Error) throw outcome;
+    for await (const silent of fields.enabled ? lastHeardIn(db, tenant, from, to) : []) {
+      await erasures.during(tenant, async () => {
+        const events = silent
+          .filter(
+            ({ truck, heardAt }) =>
+              coversTruck(fields, truck) && !erasures.hides(tenant, `truck/${truck}`, heardAt),
+          )
+          .map((truck) => offlineEvent(truck, _id, fields.afterSeconds));
+        for (const outcome of await producer.sendAll(topics.fleetEvents, events))
+          if (outcome instanceof Error) throw outcome;
+      });
     }
     moves.push({ updateOne: { filter: { _id }, update: { $max: { silentUpTo: to } } } });
   }

@@ -23,6 +23,9 @@ export interface PhoneApp extends Pick<Route, 'method' | 'keyIn'> {
 
 export type Fields = Record<string, unknown>;
 
+/** What a parked phone sends in place of positions. It is stored as a refusal's reason, and found by it. */
+export const HEARTBEAT = 'a heartbeat or alarm without a position';
+
 export const NOT_JSON = 'the body is not a JSON object';
 
 export const fieldsOf = (value: unknown): Fields =>

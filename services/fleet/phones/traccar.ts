@@ -1,5 +1,14 @@
 import { parse as parseForm } from 'node:querystring';
-import { type Fields, fieldsOf, fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
+import {
+  type Fields,
+  fieldsOf,
+  fixOf,
+  HEARTBEAT,
+  jsonOf,
+  NOT_JSON,
+  type PhoneApp,
+  type Reading,
+} from './app.ts';
 
 const KNOT = 1852 / 3600;
 
@@ -13,7 +22,7 @@ function readJson(message: Fields | undefined): Reading {
 
 /** The query string of the versions before 9, and the form of version 10. */
 function readParameters({ timestamp, lat, lon, speed, bearing, accuracy }: Fields): Reading {
-  if (lat === undefined && lon === undefined) return 'a heartbeat or alarm without a position';
+  if (lat === undefined && lon === undefined && timestamp !== undefined) return HEARTBEAT;
   return fixOf({ at: timestamp, lat, lon, speed, heading: bearing, accuracy }, KNOT);
 }
 

@@ -3,6 +3,7 @@ import { fleetTenant } from '../../support/fleet.js';
 import { attach } from '../../support/instance.js';
 import { circleAt, MINUTE, northward } from '../../support/movement-model.js';
 import { startPartner } from '../../support/partner.js';
+import { phoneOf } from '../../support/phone-apps.js';
 import { range } from '../../support/stages.js';
 
 const instance = attach(inject('dataDir'));
@@ -98,6 +99,27 @@ test('a silent truck is told of as offline, with its last position', async () =>
   await report('silent');
   await expect.poll(tenant.inbox).toEqual(['silent has not reported for 2 seconds']);
   expect(await tenant.events('?truck=silent')).toMatchObject([{ type: 'offline', lat: 52, lon: 5 }]);
+});
+
+test("a parked phone's heartbeats keep its truck online, until they end", async () => {
+  const tenant = await dispatch();
+  const phone = phoneOf((await tenant.api.post('/v1/trucks/parked/phone')).body);
+  const beat = () => phone['Traccar Client 10']({ at: Date.now() });
+  await tenant.drive('parked', northward(Date.now(), [0]));
+  const firstBeatAt = Date.now();
+  await beat();
+  await expect.poll(() => tenant.api.all('/v1/phones/refusals')).toHaveLength(1);
+  const rule = await tenant.rule({ type: 'offline', afterSeconds: 4, ...toDesk });
+  onTestFinished(() => tenant.api.delete(`/v1/alert-rules/${rule.id}`));
+  await tenant.send('silent', northward(Date.now(), [0]));
+
+  let beatAt;
+  const whileBeating = async () => ((beatAt = Date.now()), await beat(), tenant.inbox());
+  await expect.poll(whileBeating).toContain('silent has not reported for 4 seconds');
+  const silentSince = async () =>
+    (await tenant.events('?truck=parked')).map(({ at }) => Date.parse(at) - 4000);
+  await expect.poll(async () => (await silentSince()).at(-1)).toBeGreaterThanOrEqual(beatAt);
+  expect((await silentSince())[0]).toBeGreaterThanOrEqual(firstBeatAt);
 });
 
 test('a rule that could never work is refused', async () => {
