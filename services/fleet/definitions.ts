@@ -30,6 +30,7 @@ export interface DefinitionKind<Fields> {
   answer: z.ZodType;
   /** Throws if the fields name something that the tenant does not have. */
   check?(tenant: string, fields: Fields): Promise<void>;
+  beforeReplace?(tenant: string, id: string, fields: Fields): Promise<void>;
 }
 
 /** For each tenant, a mark that changes whenever one of its definitions does. */
@@ -112,6 +113,7 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
       answer,
       async handle({ tenant, params, body: fields }) {
         await kind.check?.(tenant, fields);
+        await kind.beforeReplace?.(tenant, params.id, fields);
         const options = { returnDocument: 'after' } as const;
         const update = { $set: { fields } };
         return changed(tenant, await collection.findOneAndUpdate(own(tenant, params.id), update, options));

@@ -8,7 +8,7 @@ import type { Fleet } from '../fleet.ts';
 import { geofencesOf } from '../geofences/index.ts';
 import type { FindWatches } from '../watches.ts';
 import { eventsOf, eventsRoute } from './events.ts';
-import { createOfflineWatch } from './offline.ts';
+import { createOfflineWatch, startWatching } from './offline.ts';
 import { type RuleFields, ruleFields, rulesOf } from './rules.ts';
 import { smsDaysOf } from './sms-cap.ts';
 import { alertStage } from './stage.ts';
@@ -33,6 +33,7 @@ export function createAlerts(fleet: Fleet, findWatches: FindWatches, keepMs: num
       body: ruleFields,
       answer: z.union(ruleFields.options.map(({ shape }) => z.object({ ...stamp, ...shape }))),
       check: (tenant, rule) => checkGeofences(db, tenant, rule),
+      beforeReplace: (tenant, id, rule) => startWatching(db, tenant, id, rule),
     }),
     createOfflineWatch(fleet.platform),
     {

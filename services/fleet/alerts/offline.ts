@@ -1,10 +1,11 @@
+import type { Db } from 'mongodb';
 import { type FleetEventInput, pause, topics } from '../../../sdk/index.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { JobPart, Platform } from '../../base/job.ts';
 import { Journey } from '../movement/journey.ts';
 import { MOVEMENT } from '../movement/stage.ts';
 import { UNWATCHED } from '../watches.ts';
-import { coversTruck, rulesOf } from './rules.ts';
+import { coversTruck, type RuleFields, rulesOf } from './rules.ts';
 import { lastHeardIn, type SilentTruck } from './silence.ts';
 import { FLEET_ALERTS } from './stage.ts';
 import { beat, BEAT_MS, listeningTime, uptimesOf } from './uptime.ts';
@@ -55,6 +56,15 @@ async function findSilent({ db, client, producer, erasures }: Platform, signal: 
     moves.push({ updateOne: { filter: { _id }, update: { $max: { silentUpTo: to } } } });
   }
   if (moves.length > 0) await rulesOf(db).bulkWrite(moves, { ordered: false });
+}
+
+/** A rule of another type that becomes an offline rule starts as a new one does. */
+export async function startWatching(db: Db, tenant: string, _id: string, fields: RuleFields): Promise<void> {
+  if (fields.type !== 'offline') return;
+  await rulesOf(db).updateOne(
+    { tenant, _id, 'fields.type': { $ne: 'offline' } },
+    { $set: { silentUpTo: Date.now() - fields.afterSeconds * 1000 } },
+  );
 }
 
 export function createOfflineWatch(platform: Platform): JobPart {

@@ -91,9 +91,18 @@ test("a rule's SMS stop at its daily cap, and its other channels go on", async (
   expect(await tenant.inbox()).toHaveLength(8);
 });
 
-test('a silent truck is told of as offline, with its last position', async () => {
+test('a silent truck is told of as offline, with its last position, unless it was so before the rule', async () => {
   const tenant = await dispatch();
-  const rule = await tenant.rule({ type: 'offline', afterSeconds: 2, ...toDesk });
+  const rule = await tenant.rule({ type: 'speeding', overKmh: 100 });
+  await tenant.drive('long gone', northward(Date.now(), [0]));
+  const heardBy = Date.now();
+  await expect.poll(() => Date.now() - heardBy).toBeGreaterThan(2000);
+  await tenant.api.put(`/v1/alert-rules/${rule.id}`, {
+    name: 'Rule',
+    type: 'offline',
+    afterSeconds: 2,
+    ...toDesk,
+  });
   onTestFinished(() => tenant.api.delete(`/v1/alert-rules/${rule.id}`));
   const report = (truck) => tenant.send(truck, northward(Date.now(), [0]));
   await report('silent');
