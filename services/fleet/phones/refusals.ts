@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Collection, Db } from 'mongodb';
 import { Counter } from 'prom-client';
 import { pause } from '../../../sdk/index.ts';
+import type { ErasureWatch } from '../../base/erasure-watch.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { Platform } from '../../base/job.ts';
 import { insertNew } from '../../base/mongo.ts';
@@ -36,14 +37,16 @@ export async function prepareRefusals(db: Db): Promise<void> {
 /** Counts in memory, once for each truck and kind, and writes later, so that no phone waits for MongoDB. */
 export class RefusalCounts {
   readonly #db: Db;
+  readonly #erasures: ErasureWatch;
   readonly #metric: Counter;
   readonly #stop = new AbortController();
   readonly #counted = new Map<string, Refusal>();
   #unconfirmed?: { id: string; refusals: Refusal[] };
   #writing?: Promise<void>;
 
-  constructor({ db, metrics }: Platform) {
+  constructor({ db, erasures, metrics }: Platform) {
     this.#db = db;
+    this.#erasures = erasures;
     this.#metric = new Counter({
       name: 'milepost_phone_refusals_total',
       help: 'Fixes and messages from phone apps that were answered but not stored.',
@@ -87,27 +90,35 @@ export class RefusalCounts {
       this.#counted.clear();
     }
     const { id, refusals } = this.#unconfirmed;
-    const collection = refusalsOf(this.#db);
-    const counts = refusals.map(({ _id, tenant, reason, count, lastAt }) => ({
-      updateOne: {
-        filter: { tenant, _id, writes: { $ne: id } },
-        update: {
-          $set: { reason },
-          $inc: { count },
-          $max: { lastAt },
-          $push: { writes: { $each: [id], $slice: -REMEMBERED_WRITES } },
-        },
-      },
-    }));
+    const isKept = ({ tenant, truck, lastAt }: Refusal): boolean =>
+      !this.#erasures.hides(tenant, `truck/${truck}`, lastAt.getTime());
     try {
-      await insertNew(
-        collection,
-        refusals.map((refusal) => ({ ...refusal, writes: [id] })),
-      );
-      await collection.bulkWrite(counts, { ordered: false });
+      await this.#erasures.during(undefined, () => store(this.#db, id, refusals.filter(isKept)));
       this.#unconfirmed = undefined;
     } catch {
       // MongoDB is away; the next turn tries the same write.
     }
   }
+}
+
+/** A repeat with the same `id` counts nothing twice. */
+async function store(db: Db, id: string, refusals: Refusal[]): Promise<void> {
+  if (refusals.length === 0) return;
+  const collection = refusalsOf(db);
+  const counts = refusals.map(({ _id, tenant, reason, count, lastAt }) => ({
+    updateOne: {
+      filter: { tenant, _id, writes: { $ne: id } },
+      update: {
+        $set: { reason },
+        $inc: { count },
+        $max: { lastAt },
+        $push: { writes: { $each: [id], $slice: -REMEMBERED_WRITES } },
+      },
+    },
+  }));
+  await insertNew(
+    collection,
+    refusals.map((refusal) => ({ ...refusal, writes: [id] })),
+  );
+  await collection.bulkWrite(counts, { ordered: false });
 }

@@ -1,4 +1,11 @@
-import { expect, inject, test } from 'vitest';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Registry } from 'prom-client';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { ErasureWatch } from '../../../dist/services/base/erasure-watch.js';
+import { openMongo } from '../../../dist/services/base/mongo.js';
+import { Secrets } from '../../../dist/services/base/secrets.js';
+import { RefusalCounts } from '../../../dist/services/fleet/phones/refusals.js';
 import { apiOf, attach } from '../../support/instance.js';
 import { APPS, overlandFeature, phoneOf } from '../../support/phone-apps.js';
 
@@ -100,4 +107,20 @@ test("a phone needs a truck's key, and stops when it is revoked", async () => {
   expect((await apiOf(instance.url, setup.key).post(`${path}/phone`)).status).toBe(403);
   await api.delete(`/v1/keys/${setup.id}`);
   for (const app of APPS) expect((await phone[app](fix)).status, app).toBe(401);
+});
+
+test('counts that waited in a process while their truck was erased are not stored', async () => {
+  const { id, api } = await instance.tenant();
+  const { mongo, db } = openMongo(instance.connection.mongodbUri);
+  const { secret } = JSON.parse(await readFile(join(instance.dataDir, 'instance.json'), 'utf8'));
+  const erasures = new ErasureWatch(db, new Secrets(secret));
+  onTestFinished(() => erasures.close().then(() => mongo.close()));
+  const counts = new RefusalCounts({ db, erasures, metrics: new Registry() });
+  for (const each of ['erased', 'kept']) counts.add(id, each, 'osmand', [{ reason: 'no position' }]);
+
+  const { body } = await api.delete('/v1/trucks/erased');
+  await expect.poll(async () => (await api.get(`/v1/erasures/${body.id}`)).body.state).toBe('done');
+  await erasures.start();
+  await counts.close();
+  expect(await api.all('/v1/phones/refusals')).toMatchObject([{ truck: 'kept' }]);
 });
