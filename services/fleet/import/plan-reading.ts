@@ -52,12 +52,9 @@ export async function planReading(
   const stated = speedUnitIn(nameOf(columns.speed)) ?? speedUnitIn(speeds[0] ?? '');
   const speedUnit = settings.speedUnit ?? stated ?? METRES_PER_SECOND;
   if (speeds.length > 0) {
-    const source = stated
-      ? `; the file says ${stated.name}`
-      : settings.speedUnit
-        ? ''
-        : '; --speed-unit changes that';
-    notes.push(`Speeds are read as ${speedUnit.name}${source}.`);
+    const overruled = stated && stated.name !== speedUnit.name ? `, though the file says ${stated.name}` : '';
+    const guessed = (stated ?? settings.speedUnit) ? '' : '; --speed-unit changes that';
+    notes.push(`Speeds are read as ${speedUnit.name}${overruled}${guessed}.`);
   }
   return { table, notes, reading: { columns, zone, dateOrder, speedUnit, truck: options.truck } };
 }

@@ -53,16 +53,17 @@ test.each([
 });
 
 test.each([
-  ['speed', '36', {}, 36, 'm/s'],
+  ['speed', '36', {}, 36, 'm/s; --speed-unit changes that'],
   ['speed_kmh', '36', {}, 10, 'km/h'],
   ['Speed (mph)', '10', {}, 4.4704, 'mph'],
   ['SOG', '36', {}, 18.52, 'knots'],
   ['speed', '36 km/h', {}, 10, 'km/h'],
   ['speed', '36', { speedUnit: 'kmh' }, 10, 'km/h'],
+  ['speed_mph', '36', { speedUnit: 'kmh' }, 10, 'km/h, though the file says mph'],
 ])('converts %s %s with %j', async (name, value, options, speed, unit) => {
   const { points, notes } = await importText(`truck,at,lat,lon,${name}\nA,${AT},1,2,${value}`, options);
   expect(points[0].speed).toBeCloseTo(speed, 9);
-  expect(notes).toContain(`Speeds are read as ${unit}`);
+  expect(notes).toContain(`Speeds are read as ${unit}.`);
 });
 
 test('--truck does not merge a second truck that starts deep in the file', async () => {
