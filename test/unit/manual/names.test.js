@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Command } from 'commander';
 import { describe, expect, test } from 'vitest';
+import { programFor } from '../../../services/cli/program.ts';
 import { redirect } from '../../support/manual/examples.js';
 import { filesUnder, mentions, pageAt, pages, read } from '../../support/manual/pages.js';
 import { ROOT } from '../../support/processes.js';
@@ -37,14 +37,7 @@ describe('links', () => {
 });
 
 describe('commands', async () => {
-  const program = new Command('milepost');
-  for (const file of filesUnder('services/cli/commands', '.ts')) {
-    // The commands for resets are added by those for groups.
-    const adders = Object.entries(await import(join(ROOT, file))).filter(([name]) =>
-      /^add(?!Reset)/.test(name),
-    );
-    for (const [, add] of adders) add(program);
-  }
+  const program = await programFor();
   const below = (command) => [command, ...command.commands.flatMap(below)];
   const flagsOf = (command) => ['--help', ...command.options.map(({ long }) => long)];
 
