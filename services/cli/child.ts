@@ -5,19 +5,24 @@ import { describeError, endsWithin } from '../../sdk/index.ts';
 import { createLog } from '../base/log.ts';
 import { explainMongoOutage, isMongoOutage } from '../base/mongo.ts';
 import { baseSettings, readSettings } from '../base/settings.ts';
-import { type ServiceOrder, startService } from './service.ts';
-import type { ChildMessage } from './supervisor.ts';
+import { startService } from './service.ts';
+import type { Brief, ChildMessage } from './supervisor.ts';
 import { UsageError } from './usage.ts';
 
 const FINISH_START_MS = 5000;
 
-const order = JSON.parse(process.env.MILEPOST_PROCESS!) as ServiceOrder;
-process.title = `milepost ${order.name}`;
 // Ctrl-C reaches the whole process group, but the order of stopping is the supervisor's.
 process.on('SIGINT', () => {});
 
 const tell = (message: ChildMessage): Promise<unknown> =>
   new Promise((sent) => process.send!(message, undefined, undefined, sent));
+
+const briefed = new Promise<Brief>((resolve) =>
+  process.on('message', (message: Partial<Brief>) => message.order && resolve(message as Brief)),
+);
+await tell({ kind: 'loaded' });
+const { order, env } = await briefed;
+process.title = `milepost ${order.name}`;
 
 const metricsWaiters: ((text: string) => void)[] = [];
 process.on('message', ({ metrics }: { metrics?: string }) => {
@@ -30,7 +35,7 @@ function allMetrics(): Promise<string> {
 }
 
 try {
-  const settings = readSettings(baseSettings, process.env);
+  const settings = readSettings(baseSettings, env);
   const metrics = new Registry();
   // A finer look at the event loop would itself keep an idle process awake.
   collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 500 });
@@ -48,7 +53,7 @@ try {
   const log = createLog(settings.LOG_LEVEL, order.name);
   const stopped = once(process, 'SIGTERM');
   process.on('SIGTERM', () => {});
-  const starting = startService(order, { env: process.env, settings, log, metrics, allMetrics });
+  const starting = startService(order, { env, settings, log, metrics, allMetrics });
   // A process that dies in mid-join holds up its group until its session runs out, so a start may finish first.
   void stopped.then(
     async () =>

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import type { Logger } from 'pino';
 import { freePort } from '../../infra/ports.ts';
 import { baseSettings, type Environment, readSettings } from '../base/settings.ts';
 import { createLog } from '../base/log.ts';
 import { environmentOf } from './data-folder.ts';
 import { type CommonOptions, print } from './output.ts';
 import { type ProcessPlan, readPlan } from './plan.ts';
-import { type Supervisor, supervise } from './supervisor.ts';
+import { type Brief, supervise } from './supervisor.ts';
 
 export interface ServeOptions extends CommonOptions {
   host: string;
@@ -31,20 +30,18 @@ export function urlOf(host: string, port: number): string {
 }
 
 /** The port goes to the processes that serve the API, or where there are none, to all for health and metrics. */
-export function startProcesses(
+export function briefing(
   plan: ProcessPlan[],
   host: string,
   port: number | undefined,
   env: Environment,
-  log: Logger,
-): Supervisor {
+): (own: ProcessPlan) => Brief {
   const anyApi = plan.some(({ parts }) => parts.includes('api'));
   const url = urlOf(host, port ?? DEFAULT_PORT);
-  const orders = plan.map((each) => {
-    const listens = port !== undefined && (!anyApi || each.parts.includes('api'));
-    return { ...each, url, address: listens ? { host, port } : undefined };
-  });
-  return supervise(orders, env, log);
+  return (own) => {
+    const listens = port !== undefined && (!anyApi || own.parts.includes('api'));
+    return { order: { ...own, url, address: listens ? { host, port } : undefined }, env };
+  };
 }
 
 /** `milepost run`: processes on stores that are there already. */
@@ -56,9 +53,9 @@ export async function run(words: string[], options: ServeOptions): Promise<void>
   const asked = options.port ?? (plan.some(({ parts }) => parts.includes('api')) ? DEFAULT_PORT : undefined);
   const port = asked === 0 ? await freePort() : asked;
 
-  const supervisor = startProcesses(plan, options.host, port, env, log);
+  const supervisor = supervise(plan, log);
   try {
-    await Promise.race([supervisor.ready, aborted(stop)]);
+    await Promise.race([supervisor.begin(briefing(plan, options.host, port, env)), aborted(stop)]);
     if (stop.aborted) return;
     const started = { running: plan.map(({ name }) => name), url: port && urlOf(options.host, port) };
     print(

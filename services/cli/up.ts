@@ -16,7 +16,8 @@ import {
 import { announce } from './find-instance.ts';
 import { kafkaOptionsOf } from './kafka-options.ts';
 import { readPlan } from './plan.ts';
-import { aborted, DEFAULT_PORT, type ServeOptions, startProcesses, stopSignal, urlOf } from './serve.ts';
+import { aborted, briefing, DEFAULT_PORT, type ServeOptions, stopSignal, urlOf } from './serve.ts';
+import { supervise } from './supervisor.ts';
 
 export interface UpOptions extends ServeOptions {
   demo?: boolean;
@@ -37,7 +38,8 @@ export async function up(options: UpOptions): Promise<void> {
   const given = readSettings({ ...z.object(storeSettings).partial().shape, ...generalSettings }, process.env);
   const log = createLog(given.LOG_LEVEL, 'supervisor');
   const stop = stopSignal();
-  const undo: (() => unknown)[] = [];
+  const supervisor = supervise(plan, log);
+  const undo: (() => unknown)[] = [() => supervisor.stop()];
 
   try {
     const stores = await startLocalStores({
@@ -63,9 +65,9 @@ export async function up(options: UpOptions): Promise<void> {
       MILEPOST_SECRET: given.MILEPOST_SECRET ?? instance.secret,
     };
     const settings = readSettings(baseSettings, env);
-    const supervisor = startProcesses(plan, host, port, env, log);
+    // Once they are at work, they stop before the stores do.
     undo.push(() => supervisor.stop());
-    await Promise.race([supervisor.ready, aborted(stop)]);
+    await Promise.race([supervisor.begin(briefing(plan, host, port, env)), aborted(stop)]);
     stop.throwIfAborted();
 
     const connection: Connection = {
