@@ -51,6 +51,7 @@ export async function* readEvents<Event>(
     from: positions,
     until: follow && !until && !before ? undefined : ends,
     sizes: SIZES,
+    slowStart: true,
     signal,
   })) {
     const events: ReadEvent<Event>[] = [];

@@ -15,6 +15,8 @@ export interface Reading {
   /** The offsets to stop before, by partition. Without them it follows the topic, through outages too. */
   until?: number[];
   sizes?: FetchSizes;
+  /** Starts with small fetches, for a caller that may want only a page. */
+  slowStart?: boolean;
   /** The least time from an answer to the next fetch, unless it is behind. */
   lingerMs?: number;
   signal?: AbortSignal;
@@ -29,6 +31,7 @@ export interface Chunk extends Decoded {
 }
 
 const DEFAULT_SIZES: FetchSizes = { maxBytes: 8 * 2 ** 20, partitionBytes: 2 ** 19 };
+const SLOW_START_BYTES = 2 ** 15;
 const FAILURES_BEFORE_GIVING_UP = 8;
 
 /** Reads partitions without a group. It fetches only when asked for more, so a slow caller is the back-pressure. */
@@ -46,6 +49,7 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
   const asked = new Set<number>();
   const behind = new Set<number>();
   let failures = 0;
+  let partitionBytes = reading.slowStart ? SLOW_START_BYTES : sizes.partitionBytes;
   let answeredAt = -Infinity;
 
   async function ask(leader: string | undefined, partitions: number[]): Promise<Answer> {
@@ -54,7 +58,8 @@ export async function* read(settings: KafkaSettings, reading: Reading): AsyncGen
       const restMs = lingerMs - (performance.now() - answeredAt);
       if (restMs > 0 && !partitions.some((each) => behind.has(each))) await pause(restMs, signal);
       if (signal?.aborted) return { leader, partitions, fetched: [] };
-      const fetched = await fetchFrom(cluster, leader, topic, wanted, sizes);
+      const fetched = await fetchFrom(cluster, leader, topic, wanted, { ...sizes, partitionBytes });
+      partitionBytes = Math.min(2 * partitionBytes, sizes.partitionBytes);
       if (fetched.some(({ data }) => data.length > 0)) answeredAt = performance.now();
       for (const each of fetched) {
         if (each.errorCode !== codes.offsetOutOfRange) check(each, `a read of ${topic}`);
