@@ -2,8 +2,8 @@ export * from './http/index.ts';
 
 export type { Admin, TopicReport } from './admin/admin.ts';
 export type { Cut, CutTopic, Stretch } from './admin/cut.ts';
-export type { DeadLetter, Tally } from './admin/dead-letter-view.ts';
-export type { Selection } from './admin/dead-letters.ts';
+export type { DeadLetter } from './admin/dead-letter-view.ts';
+export type { Selection, Tally } from './admin/failures.ts';
 export type { GroupReport } from './admin/group-reports.ts';
 export type { Needs, PlannedTopic, TopicState } from './admin/inspector.ts';
 export type { ResetPlan, ResetRequest, ResetTarget } from './admin/reset-plan.ts';

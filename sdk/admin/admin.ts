@@ -7,7 +7,7 @@ import { Backlogs } from './backlog.ts';
 import { browse, type BrowseOptions, type EventPage } from './browse.ts';
 import { type Cut, Cutter } from './cut.ts';
 import { DeadLetters } from './dead-letters.ts';
-import { shortName } from './group-names.ts';
+import { topicNames } from './group-names.ts';
 import { GroupReports } from './group-reports.ts';
 import { GroupSteering } from './group-steering.ts';
 import { boundsNow } from './lag.ts';
@@ -64,17 +64,14 @@ export async function openAdmin(cluster: Cluster, codec: Codec, control: Control
 }
 
 async function reportTopics(cluster: Cluster): Promise<TopicReport[]> {
-  const { topics } = await cluster.retrying(() => cluster.describe([]));
   const bounds = boundsNow(cluster);
   const sum = (offsets: number[]): number => offsets.reduce((total, offset) => total + offset, 0);
-  const own = [...topics.keys()].filter(
-    (name) => name.startsWith(cluster.settings.prefix) && !isSideTopic(name),
-  );
+  const own = (await topicNames(cluster)).filter((name) => !isSideTopic(name));
   return Promise.all(
-    own.sort().map(async (topic) => {
-      const { starts, ends } = await bounds(topic);
+    own.sort().map(async (name) => {
+      const { starts, ends } = await bounds(cluster.named(name));
       return {
-        name: shortName(cluster, topic),
+        name,
         partitions: ends.length,
         records: sum(ends) - sum(starts),
         written: sum(ends),

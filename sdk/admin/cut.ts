@@ -10,7 +10,7 @@ import { isSideTopic } from '../kafka/topics.ts';
 import { collect } from '../stage/compacted.ts';
 import { type Control, CONTROL_LOG } from '../stage/control.ts';
 import { type Envelope, retryTopicOf } from '../stage/envelope.ts';
-import { groupIds, shortName } from './group-names.ts';
+import { groupIds, topicNames } from './group-names.ts';
 import type { GroupSteering } from './group-steering.ts';
 import { RESETS_LOG } from './resets.ts';
 import type { Flow } from './settle.ts';
@@ -39,12 +39,8 @@ export interface Stretch {
 // These speak of offsets, which another cluster does not share.
 const LEFT_OUT: string[] = [CONTROL_LOG.name, RESETS_LOG.name];
 
-/** The instance's topics, without their prefix. */
-export async function ownTopics(cluster: Cluster): Promise<string[]> {
-  const { topics } = await cluster.retrying(() => cluster.describe([]));
-  const own = [...topics.keys()].filter((name) => name.startsWith(cluster.settings.prefix));
-  return own.map((name) => shortName(cluster, name)).filter((name) => !LEFT_OUT.includes(name));
-}
+export const copiedTopics = async (cluster: Cluster): Promise<string[]> =>
+  (await topicNames(cluster)).filter((name) => !LEFT_OUT.includes(name));
 
 /** Reads Kafka's half of a backup. */
 export class Cutter {
@@ -60,7 +56,7 @@ export class Cutter {
 
   /** Holds every stage out for the work, so that nothing is half handled. Producers go on. */
   async whileStill<Result>(by: string, work: () => Promise<Result>): Promise<Result> {
-    const topics = await ownTopics(this.#cluster);
+    const topics = await copiedTopics(this.#cluster);
     const stages = [...(await groupIds(this.#cluster, this.#control))].filter(
       ([name, id]) => id === this.#cluster.named(name) && topics.includes(retryTopicOf(name)),
     );
@@ -89,7 +85,7 @@ export class Cutter {
   /** A topic is needed from its slowest reader on. `expected` counts as readers those that have never run. */
   async measure(expected: Flow['groups'], allEvents = false): Promise<Cut> {
     const cluster = this.#cluster;
-    const layouts = await readLayouts(cluster, await ownTopics(cluster));
+    const layouts = await readLayouts(cluster, await copiedTopics(cluster));
     const names = new Set(layouts.map(({ name }) => cluster.named(name)));
     const groups: Cut['groups'] = [];
     for (const [name, id] of await groupIds(cluster, this.#control)) {

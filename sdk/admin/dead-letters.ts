@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { NotFoundError } from '../errors.ts';
+import { NotFoundError, PermanentError } from '../errors.ts';
 import type { Cluster } from '../kafka/cluster.ts';
 import type { Codec } from '../kafka/codec.ts';
 import { read } from '../kafka/reader.ts';
@@ -15,21 +15,10 @@ import {
   tombstone,
   toRecord,
 } from '../stage/envelope.ts';
-import type { Backlogs, Noted } from './backlog.ts';
-import { causeOf, type DeadLetter, present, type Tally, tally } from './dead-letter-view.ts';
-
-/** All that is given must hold. An empty one picks every dead letter. */
-export interface Selection {
-  ids?: string[];
-  /** A part of the error's text or of its cause, in any case. */
-  error?: string;
-  /** Of the last failure, in milliseconds. */
-  since?: number;
-  until?: number;
-}
-
-const order = (one: Noted, other: Noted): number =>
-  one.failedAt! - other.failedAt! || (one.id < other.id ? -1 : 1);
+import type { Backlogs } from './backlog.ts';
+import { type DeadLetter, present } from './dead-letter-view.ts';
+import { Failures, type Noted, type Selection, type Tally } from './failures.ts';
+import { topicNames } from './group-names.ts';
 
 export class DeadLetters {
   readonly #cluster: Cluster;
@@ -50,12 +39,11 @@ export class DeadLetters {
     selection: Selection = {},
     { limit = 100, cursor }: { limit?: number; cursor?: string } = {},
   ): Promise<{ items: DeadLetter[]; next: string | null }> {
-    const [failedAt, id = ''] = cursor?.split('/') ?? [];
-    const after = { failedAt: Number(failedAt), id } as Noted;
-    const picked = (await this.#select(group, selection)).filter(
-      (each) => !cursor || (each.id !== id && order(after, each) < 0),
-    );
-    const page = picked.sort(order).slice(0, limit);
+    const [, failedAt, id] = /^(\d{1,15})\/(.+)$/.exec(cursor ?? '') ?? [];
+    if (cursor && !id) throw new PermanentError('cursor: pass the "next" of the page before.');
+    const after = id ? { failedAt: Number(failedAt), id } : undefined;
+    const picked = (await this.#among(group, selection)).pick(selection, limit + 1, after);
+    const page = picked.slice(0, limit);
 
     const decoder = this.#codec.decoder();
     const found = new Map<string, DeadLetter>();
@@ -68,33 +56,33 @@ export class DeadLetters {
   }
 
   async count(group: string, selection: Selection = {}): Promise<Tally> {
-    return tally(await this.#select(group, selection));
+    return (await this.#among(group, selection)).tally(selection);
   }
 
   /** Hands dead letters back to the group that failed, and to no other. */
   async replay(group: string, selection: Selection): Promise<Tally> {
-    const picked = await this.#select(group, selection);
-    for await (const batch of this.#fetch(deadLetterTopicOf(group), picked)) {
+    const failures = await this.#among(group, selection);
+    for await (const batch of this.#fetch(deadLetterTopicOf(group), failures.pick(selection))) {
       await this.#writer.write(batch.map(({ id, envelope }) => this.#toRetry(group, envelope, id)));
     }
-    return tally(picked);
+    return failures.tally(selection);
   }
 
   async discard(group: string, selection: Selection): Promise<Tally> {
-    const picked = await this.#select(group, selection);
+    const failures = await this.#among(group, selection);
     const topic = this.#cluster.named(deadLetterTopicOf(group));
-    await this.#writer.write(picked.map(({ partition, id }) => tombstone(topic, partition, id)));
-    return tally(picked);
+    await this.#writer.write(
+      failures.pick(selection).map(({ partition, id }) => tombstone(topic, partition, id)),
+    );
+    return failures.tally(selection);
   }
 
   /** Removes the chosen events from every group's waiting events and dead letters. */
   async purge(chosen: (group: string, envelope: Envelope) => Promise<boolean>): Promise<void> {
-    const { prefix } = this.#cluster.settings;
-    const { topics } = await this.#cluster.retrying(() => this.#cluster.describe([]));
-    for (const topic of topics.keys()) {
-      const name = topic.slice(prefix.length);
+    for (const name of await topicNames(this.#cluster)) {
       const [, group] = /^(.+)\.(?:retry|dlq)$/.exec(name) ?? [];
-      if (!group || !topic.startsWith(prefix)) continue;
+      if (!group) continue;
+      const topic = this.#cluster.named(name);
       for await (const batch of this.#fetch(name, await this.#backlogs.entriesOf(name))) {
         const verdicts = await Promise.all(batch.map(({ envelope }) => chosen(group, envelope)));
         const picked = batch.filter((_stored, index) => verdicts[index]);
@@ -118,28 +106,17 @@ export class DeadLetters {
     });
   }
 
-  async #select(
-    group: string,
-    { ids, error, since = -Infinity, until = Infinity }: Selection,
-  ): Promise<Noted[]> {
+  /** The group's dead letters, or those with the given ids. */
+  async #among(group: string, { ids }: Selection): Promise<Failures> {
     const topic = this.#cluster.named(deadLetterTopicOf(group));
     if (!(await this.#cluster.describe([topic])).topics.has(topic)) {
       throw new NotFoundError(`There is no stage named ${group}, so it has no dead letters.`);
     }
     const { deadLetters } = await this.#backlogs.of(group);
-    const wanted = ids && new Set(ids);
-    const known = wanted && new Set(deadLetters.map(({ id }) => id));
-    const unknown = ids?.find((id) => !known!.has(id));
-    if (unknown) throw new NotFoundError(`Group ${group} has no dead letter ${unknown}.`);
-
-    const mentions = (text = ''): boolean => text.toLowerCase().includes(error!.toLowerCase());
-    return deadLetters.filter(
-      (each) =>
-        (wanted?.has(each.id) ?? true) &&
-        (!error || mentions(each.error) || mentions(causeOf(each.error))) &&
-        each.failedAt! >= since &&
-        each.failedAt! <= until,
-    );
+    if (!ids) return deadLetters.all();
+    const unknown = ids.find((id) => !deadLetters.get(id));
+    if (unknown !== undefined) throw new NotFoundError(`Group ${group} has no dead letter ${unknown}.`);
+    return new Failures([...new Set(ids)].map((id) => deadLetters.get(id)!));
   }
 
   /** Reads only the stretch of each partition that holds the picked records. */
@@ -152,7 +129,7 @@ export class DeadLetters {
     }
     const places = new Map(picked.map(({ id, storedAt }) => [id, storedAt]));
     const topic = this.#cluster.named(name);
-    for await (const { records } of read(this.#cluster.settings, { topic, from, until })) {
+    for await (const { records } of read(this.#cluster.settings, { topic, from, until, slowStart: true })) {
       yield records.flatMap(
         (record) => (places.get(record.keyText!) === record.offset && fromRecord(record)) || [],
       );

@@ -8,6 +8,13 @@ export function shortName({ settings: { prefix } }: Cluster, name: string): stri
   return name.startsWith(prefix) ? name.slice(prefix.length) : name;
 }
 
+/** The instance's topics, without their prefix. */
+export async function topicNames(cluster: Cluster): Promise<string[]> {
+  const { topics } = await cluster.retrying(() => cluster.describe([]));
+  const own = [...topics.keys()].filter((name) => name.startsWith(cluster.settings.prefix));
+  return own.map((name) => shortName(cluster, name));
+}
+
 /** Each group's id in Kafka by its shown name. It includes paused groups that Kafka has forgotten. */
 export async function groupIds(cluster: Cluster, control: Control): Promise<Map<string, string>> {
   const ids = [

@@ -5,7 +5,7 @@ import { readCommitNote } from '../stage/committer.ts';
 import type { Control } from '../stage/control.ts';
 import type { Backlogs } from './backlog.ts';
 import { groupIdOf, groupIds, shortName } from './group-names.ts';
-import { type Bounds, boundsNow, measure, type PartitionReport, secondsBehind } from './lag.ts';
+import { type Bounds, boundsNow, measure, type PartitionReport, secondsBehind, troubleIn } from './lag.ts';
 import { rate, type Rating, type Sample } from './rating.ts';
 
 export interface GroupReport {
@@ -77,9 +77,9 @@ export class GroupReports {
       committed.length + unstarted.length > 0 ? [...committed, ...unstarted] : (pause?.offsets ?? []);
     const partitions = await measure(positions, bounds);
     const samples = this.#note(name, partitions);
-    const trouble = positions.map(({ metadata }) => readCommitNote(metadata)?.trouble).find(Boolean);
+    const trouble = troubleIn(positions);
     const stage = positions.some(({ metadata }) => readCommitNote(metadata));
-    const { waiting, deadLetters } = stage ? await this.#backlogs.of(name) : { waiting: [], deadLetters: [] };
+    const backlog = stage ? await this.#backlogs.of(name) : undefined;
 
     return {
       name,
@@ -89,8 +89,8 @@ export class GroupReports {
       topics: [...new Set(positions.map(({ topic }) => shortName(this.#cluster, topic)))],
       lag: samples.at(-1)!.lag,
       lagSeconds: await secondsBehind(this.#cluster, partitions),
-      waiting: waiting.length,
-      deadLetters: deadLetters.length,
+      waiting: backlog?.waiting.length ?? 0,
+      deadLetters: backlog?.deadLetters.size ?? 0,
       members: members.map(({ assignment, ...member }) => member),
       partitions: partitions.map((each) => ({
         ...each,

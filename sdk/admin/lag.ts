@@ -49,6 +49,10 @@ export async function measure(positions: Position[], bounds: Bounds): Promise<Pa
   );
 }
 
+/** What a member has said is wrong, with its commits. */
+export const troubleIn = (positions: Position[]): string | undefined =>
+  positions.map(({ metadata }) => readCommitNote(metadata)?.trouble).find(Boolean);
+
 /** The age of the oldest record that is not settled. */
 export async function secondsBehind(cluster: Cluster, partitions: PartitionReport[]): Promise<number> {
   let ageMs = 0;

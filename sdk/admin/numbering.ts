@@ -1,3 +1,5 @@
+import { firstThat } from './first-that.ts';
+
 interface Run {
   /** The first record's old offset, and its place among those that were copied. */
   offset: number;
@@ -20,13 +22,7 @@ export class Numbering {
 
   /** How many of the copied records lie before an old offset. */
   placeOf(offset: number): number {
-    let [low, high] = [0, this.#runs.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#runs[middle]!.offset <= offset) low = middle + 1;
-      else high = middle;
-    }
-    const run = this.#runs[low - 1];
+    const run = this.#runs[firstThat(this.#runs, (each) => each.offset > offset) - 1];
     return run ? run.place + Math.min(run.length, offset - run.offset) : 0;
   }
 

@@ -2,11 +2,10 @@ import { ConflictError, OutageError } from '../errors.ts';
 import type { Cluster } from '../kafka/cluster.ts';
 import { describeMembership } from '../kafka/groups.ts';
 import { committedOffsets, samePartition } from '../kafka/offsets.ts';
-import { readCommitNote } from '../stage/committer.ts';
 import type { Control } from '../stage/control.ts';
 import { pause } from '../waiting.ts';
 import type { Backlogs } from './backlog.ts';
-import { type Bounds, boundsNow } from './lag.ts';
+import { type Bounds, boundsNow, troubleIn } from './lag.ts';
 
 export interface Flow {
   /** Each group with the topics that it reads. */
@@ -61,9 +60,8 @@ export async function untilSettled(
         );
       }
       if (signal.aborted) {
-        const trouble = committed.map(({ metadata }) => readCommitNote(metadata)?.trouble).find(Boolean);
         throw new OutageError(
-          `The time is up, and group ${name} is still ${lag} behind. ${trouble ?? ''}`.trim(),
+          `The time is up, and group ${name} is still ${lag} behind. ${troubleIn(committed) ?? ''}`.trim(),
         );
       }
       await pause(50, signal);
@@ -84,7 +82,7 @@ export async function untilSettled(
   const groups = await Promise.all(
     flow.groups.map(async ({ name }) => {
       const { waiting, deadLetters } = await backlogs.of(name);
-      return { name, waiting: waiting.length, deadLetters: deadLetters.length };
+      return { name, waiting: waiting.length, deadLetters: deadLetters.size };
     }),
   );
   const sum = (field: 'waiting' | 'deadLetters'): number =>

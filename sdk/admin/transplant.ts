@@ -7,7 +7,7 @@ import { ensureTopics, isSideTopic } from '../kafka/topics.ts';
 import type { Writer } from '../kafka/writer.ts';
 import type { Control } from '../stage/control.ts';
 import { fromRecord, originOf, type Stored, toRecord } from '../stage/envelope.ts';
-import { type CopiedRecord, type Cut, ownTopics, type Stretch } from './cut.ts';
+import { type CopiedRecord, type Cut, copiedTopics, type Stretch } from './cut.ts';
 import { shortName } from './group-names.ts';
 import type { GroupSteering } from './group-steering.ts';
 import { boundsNow } from './lag.ts';
@@ -52,7 +52,7 @@ export class Transplant {
   async refuseUsedCluster(): Promise<void> {
     const { cluster } = this.#parts;
     const bounds = boundsNow(cluster);
-    for (const name of await ownTopics(cluster)) {
+    for (const name of await copiedTopics(cluster)) {
       const { starts, ends } = await bounds(cluster.named(name));
       if (String(starts) !== String(ends)) throw new ConflictError(`${cluster.named(name)} has records.`);
     }

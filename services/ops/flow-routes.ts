@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Client, Flow, GroupReport } from '../../sdk/index.ts';
 import { route, type Route } from '../base/http/route.ts';
 import { pageOf } from '../base/http/shapes.ts';
-import { group, groupParams } from './group-routes.ts';
+import { group, groupParams, inBrief } from './group-routes.ts';
 import { rateOf, ratesOf, type Reading } from './rates.ts';
 import { topicReport } from './topic-routes.ts';
 import type { Traffic } from './traffic.ts';
@@ -38,10 +38,9 @@ export function flowRoutes(client: Client, flow: BuiltInFlow, traffic: Traffic):
         return {
           ...now,
           groups: groups.map((report) => {
-            const { partitions, samples, ...rest } = report;
-            const writes = builtIn.get(rest.name);
+            const writes = builtIn.get(report.name);
             return {
-              ...rest,
+              ...inBrief(report),
               rate: rateOf(readings(report, 'committed')),
               builtIn: !!writes,
               writes: writes ?? [],

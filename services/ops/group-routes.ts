@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Client, ResetRequest } from '../../sdk/index.ts';
+import type { Client, GroupReport, ResetRequest } from '../../sdk/index.ts';
 import { type Request, route, type Route } from '../base/http/route.ts';
 import { instant, pageOf, text } from '../base/http/shapes.ts';
 
@@ -14,6 +14,12 @@ export const group = z.looseObject({
   waiting: count,
   deadLetters: count,
 });
+export const inBrief = ({
+  partitions,
+  samples,
+  ...rest
+}: GroupReport): Omit<GroupReport, 'partitions' | 'samples'> => rest;
+
 const plan = z.looseObject({
   group: z.string(),
   moves: z.array(z.looseObject({ topic: z.string(), partition: count, to: count })),
@@ -63,7 +69,7 @@ export function groupRoutes({ admin }: Client): Route[] {
       access: 'admin',
       answer: pageOf(group),
       handle: async () => ({
-        items: (await (await admin()).groups.list()).map(({ partitions, samples, ...rest }) => rest),
+        items: (await (await admin()).groups.list()).map(inBrief),
         next: null,
       }),
     }),

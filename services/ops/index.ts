@@ -5,7 +5,7 @@ import { route } from '../base/http/route.ts';
 import type { Job, Platform } from '../base/job.ts';
 import { deadLetterRoutes } from './dead-letter-routes.ts';
 import { type BuiltInFlow, flowRoutes } from './flow-routes.ts';
-import { groupRoutes } from './group-routes.ts';
+import { groupRoutes, inBrief } from './group-routes.ts';
 import { checkStores } from './health.ts';
 import { meterInstance } from './metrics.ts';
 import { schemaRoutes } from './schema-routes.ts';
@@ -33,7 +33,7 @@ export function createOps(platform: Platform, gate: Gate, flow: BuiltInFlow, isE
     async handle() {
       const stores = await checkStores(platform);
       const admin = stores.kafka.ok ? await client.admin() : undefined;
-      const groups = ((await admin?.groups.list()) ?? []).map(({ partitions, samples, ...rest }) => rest);
+      const groups = ((await admin?.groups.list()) ?? []).map(inBrief);
       const builtIn = groups.filter(({ name }) => flow.groups.some((each) => each.name === name));
       const ok =
         stores.kafka.ok &&
