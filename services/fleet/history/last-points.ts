@@ -12,6 +12,9 @@ export interface MarkedTruck {
 
 type Span = [truck: string, first: number, last: number];
 
+// Several queries at once, so that MongoDB works on one while the answer to another is read here.
+const RANGES_PER_QUERY = 250;
+
 async function lastInSpans(
   db: Db,
   tenant: string,
@@ -24,12 +27,17 @@ async function lastInSpans(
     const prefix = bucketPrefix(tenant, truck);
     return first > last ? [] : { _id: { $gte: bucketId(prefix, first), $lte: bucketId(prefix, last) } };
   });
-  if ($or.length === 0) return lasts;
-  for await (const raw of findRaw(db, { $or })) {
-    const truck = truckOfBucket(idOfRaw(raw));
-    const point = lastOfRaw(raw, until);
-    if (point && point.at > (lasts.get(truck)?.at ?? -1)) lasts.set(truck, point);
+  async function readPart(part: number): Promise<void> {
+    const ranges = $or.slice(part * RANGES_PER_QUERY, (part + 1) * RANGES_PER_QUERY);
+    for await (const raw of findRaw(db, { $or: ranges })) {
+      const truck = truckOfBucket(idOfRaw(raw));
+      const point = lastOfRaw(raw, until);
+      if (point && point.at > (lasts.get(truck)?.at ?? -1)) lasts.set(truck, point);
+    }
   }
+  await Promise.all(
+    Array.from({ length: Math.ceil($or.length / RANGES_PER_QUERY) }, (_none, part) => readPart(part)),
+  );
   return lasts;
 }
 

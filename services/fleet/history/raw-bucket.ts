@@ -1,7 +1,7 @@
 import { BSON, type Db, type Filter, type FindCursor, type FindOptions } from 'mongodb';
 import type { Point } from '../../../schemas/locations.ts';
 import { type Bucket, bucketsOf } from './documents.ts';
-import { readSlot, timeOfSlot } from './slot.ts';
+import { readSlot, SLOT_BYTES, timeOfSlot } from './slot.ts';
 
 // BSON starts a binary value with its length and subtype, and a document's first text, the id, here.
 const BINARY_HEAD = 5;
@@ -14,10 +14,16 @@ export const findRaw = (db: Db, filter: Filter<Bucket>, options: FindOptions = {
 export const idOfRaw = (raw: Buffer): string =>
   raw.toString('utf8', ID_START, ID_START + raw.readInt32LE(ID_START - 4) - 1);
 
+/** After the id come only slots: each a type, a name of one or two digits, a zero, and the binary value. */
 function slotStarts(raw: Buffer): number[] {
   const starts: number[] = [];
-  for (const element of BSON.onDemand.parseToElements(raw)) {
-    if (element[0] === BSON.BSONType.binData) starts.push(element[3] + BINARY_HEAD);
+  for (
+    let at = ID_START + raw.readInt32LE(ID_START - 4);
+    raw[at] === BSON.BSONType.binData;
+    at += SLOT_BYTES
+  ) {
+    at += (raw[at + 2] === 0 ? 3 : 4) + BINARY_HEAD;
+    starts.push(at);
   }
   return starts;
 }

@@ -4,10 +4,9 @@ import { found } from '../../base/http/problem.ts';
 import { route } from '../../base/http/route.ts';
 import { pageOf } from '../../base/http/shapes.ts';
 import type { JobPart } from '../../base/job.ts';
-import { startingWith } from '../../base/mongo.ts';
 import type { Fleet } from '../fleet.ts';
 import { truckKey } from '../history/documents.ts';
-import { labelChange, labelItem, labelsOf, truckId, upsertLabels } from './labels.ts';
+import { labelChange, labelItem, labelsOf, prepareLabels, tagsOf, truckId, upsertLabels } from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
 import { readTrucks } from './scan.ts';
 
@@ -15,13 +14,13 @@ const params = z.object({ id: truckId });
 const oneTruck = truckShape.partial({ last: true });
 
 export function createTrucks(fleet: Fleet): JobPart {
-  const labels = labelsOf(fleet.platform.db);
-  const upsert = upsertLabels(fleet.platform.db);
+  const { db } = fleet.platform;
+  const upsert = upsertLabels(db);
 
   async function readTruck(tenant: string, id: string): Promise<object> {
     const [truck] = await readTrucks(fleet, tenant, { only: id });
     if (truck) return showTruck(truck);
-    const label = await labels.findOne({ _id: truckKey(tenant, id) });
+    const label = await labelsOf(db).findOne({ _id: truckKey(tenant, id) });
     const { name, tags } = found(label, `truck ${JSON.stringify(id)}`);
     return { id, name, tags };
   }
@@ -65,11 +64,8 @@ export function createTrucks(fleet: Fleet): JobPart {
       summary: 'List the tags that trucks have',
       access: 'read',
       answer: pageOf(z.string()),
-      async handle({ tenant }) {
-        const tags = await labels.distinct('tags', { _id: startingWith(truckKey(tenant, '')) });
-        return { items: tags.sort(), next: null };
-      },
+      handle: async ({ tenant }) => ({ items: await tagsOf(db, tenant), next: null }),
     }),
   ];
-  return { routes };
+  return { routes, prepare: () => prepareLabels(db) };
 }

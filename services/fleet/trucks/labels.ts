@@ -14,12 +14,47 @@ export interface TruckLabel {
   tags?: string[];
 }
 
+interface StoredLabel extends Revised, TruckLabel {
+  tenant: string;
+}
+
 export type FindLabel = (tenant: string, truck: string) => Promise<TruckLabel>;
 
+export const BY_TAG = { tenant: 1, tags: 1, _id: 1 } as const;
+const LABELS_PER_LEAP = 20;
 const MAX_TAGS = 50;
 
 /** Under `truckKey`, and apart from the trucks' marks, which the `history` group reads for each batch. */
-export const labelsOf = (db: Db): Collection<Revised & TruckLabel> => db.collection('truck_labels');
+export const labelsOf = (db: Db): Collection<StoredLabel> => db.collection('truck_labels');
+
+export async function prepareLabels(db: Db): Promise<void> {
+  await labelsOf(db).createIndex(BY_TAG);
+  // Earlier releases had the tenant only in the id.
+  await labelsOf(db).updateMany({ tenant: { $exists: false } }, [
+    { $set: { tenant: { $first: { $split: ['$_id', '/'] } } } },
+  ]);
+}
+
+/**
+ * A tenant's tags, sorted. `distinct` would read every label, since a label has several. This leaps along the
+ * index: the last label of each step has shown that no tag lies before its own first one.
+ */
+export async function tagsOf(db: Db, tenant: string): Promise<string[]> {
+  const found = new Set<string>();
+  const byBytes = (one: string, other: string): number => Buffer.from(one).compare(Buffer.from(other));
+  for (let reached = ''; ;) {
+    const options = { hint: BY_TAG, limit: LABELS_PER_LEAP, projection: { tags: 1 } };
+    const labels = await labelsOf(db)
+      .find({ tenant, tags: { $gt: reached } }, options)
+      .toArray();
+    for (const tag of labels.flatMap(({ tags }) => tags!)) found.add(tag);
+    if (labels.length < LABELS_PER_LEAP) return [...found].sort();
+    reached = labels
+      .at(-1)!
+      .tags!.sort(byBytes)
+      .find((tag) => byBytes(tag, reached) > 0)!;
+  }
+}
 
 export const truckId = z.string().superRefine((id, context) => {
   const message = refuseTruck(id);
@@ -40,7 +75,10 @@ export const upsertLabels =
       shape: labelItem,
       keyOf: ({ id }) => truckKey(tenant, id),
       apply: (stored, { name, tags }, _id) =>
-        patched(stored ?? { _id }, { name, tags: tags && (tags.length > 0 ? [...new Set(tags)] : null) }),
+        patched<StoredLabel>(
+          { ...stored, _id, tenant },
+          { name, tags: tags && (tags.length > 0 ? [...new Set(tags)] : null) },
+        ),
     });
 
 /** For stages: a change shows within a second, and calls that overlap share one query. */

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { freePort } from '../../../infra/ports.ts';
+import { labelsOf, prepareLabels } from '../../../services/fleet/trucks/labels.ts';
 import { openLive } from '../../support/event-stream.js';
 import { attach } from '../../support/instance.js';
+import { withMongodb } from '../../support/local-stores.js';
 
 const instance = attach(inject('dataDir'));
 const SLOT_MS = 300_000;
@@ -20,6 +22,21 @@ async function fleetOf(positions) {
   }
   return { ...tenant, ids };
 }
+
+test('the list of tags is whole, also with labels that an earlier release stored', async () => {
+  const { api, id: tenant } = await instance.tenant();
+  const labels = Array.from({ length: 300 }, (_none, id) => ({
+    id,
+    tags: ['all', `depot ${id % 7}`, ...(id % 5 === 0 ? [`\u{1F69A}${id}`, `\uFF21${id}`] : [])],
+  }));
+  await api.put('/v1/trucks', labels);
+  await withMongodb(instance.connection.mongodbUri, async (db) => {
+    await labelsOf(db).insertOne({ _id: `${tenant}/a/b`, tags: ['old'] });
+    await prepareLabels(db);
+  });
+  const expected = new Set(['old', ...labels.flatMap(({ tags }) => tags)]);
+  expect((await api.get('/v1/truck-tags')).body.items).toEqual([...expected].sort());
+});
 
 test('trucks have names and tags, and are found by them', async () => {
   const { api, ids } = await fleetOf(['7', 'a/b', 'c', 'd', 'e'].map((truck) => ({ truck, lat: 1, lon: 2 })));
