@@ -20,6 +20,7 @@ const LOOK_FURTHER = 8;
 
 /** A truck's fixes in order, about a day at a time. */
 async function* storedFixes({ db, tracker }: Subject, from: number, to: number): AsyncGenerator<Packed> {
+  if (to < tracker.since) return;
   const span = { prefix: bucketPrefix(tracker.tenant, tracker.truck), from, to };
   const tail = bytesOf(tracker.tail);
   let runs: Packed[] = [];
