@@ -4,7 +4,7 @@ import type { Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
 import { after, type Paging } from '../../base/http/shapes.ts';
 import { createCompressed, startingWith } from '../../base/mongo.ts';
-import { BY_SEARCH, searchingFor } from '../../base/prefix-search.ts';
+import { BY_SEARCH, searchFor } from '../../base/prefix-search.ts';
 import { revise } from '../../base/revise.ts';
 import { withChange } from './changes.ts';
 import { type Recipient, recipientKey, recipientsOf } from './recipient.ts';
@@ -49,15 +49,13 @@ export class RecipientStore {
   list(tenant: string, query: Paging & { tag?: string; search?: string }): Promise<Recipient[]> {
     const { tag, search, limit } = query;
     const prefix = recipientKey(tenant, '');
+    const filter = {
+      _id: { $gt: prefix + (after(query) ?? ''), $lt: startingWith(prefix).$lt },
+      ...(tag && { tags: tag }),
+    };
+    if (search) return searchFor(this.#recipients, tenant, search, filter, limit + 1);
     return this.#recipients
-      .find(
-        {
-          _id: { $gt: prefix + (after(query) ?? ''), $lt: startingWith(prefix).$lt },
-          ...(tag && { tags: tag }),
-          ...(search && searchingFor(tenant, search)),
-        },
-        { sort: { _id: 1 }, limit: limit + 1, hint: search ? BY_SEARCH : tag ? BY_TAG : undefined },
-      )
+      .find(filter, { sort: { _id: 1 }, limit: limit + 1, hint: tag ? BY_TAG : undefined })
       .toArray();
   }
 }

@@ -5,7 +5,7 @@ import { found, HttpError } from '../../base/http/problem.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { after, idParams, pageOf, type Paging, paging, toPage } from '../../base/http/shapes.ts';
 import { startingWith } from '../../base/mongo.ts';
-import { BY_SEARCH, searchingFor, searchText } from '../../base/prefix-search.ts';
+import { searchFor, searchText } from '../../base/prefix-search.ts';
 import { dealerId, shownAd, shownDealer } from './shapes.ts';
 import { type Ad, adsOf, type Dealer, dealersOf, keyOf } from './store.ts';
 
@@ -39,11 +39,12 @@ export const dealerRoutes = (db: Db): Route[] => [
     async handle({ tenant, caller: { dealer }, query }) {
       const _id = { ...idsAfter(tenant, query), ...(dealer && { $eq: keyOf(tenant, dealer) }) };
       const { search, limit } = query;
-      const rows = dealersOf(db).find(
-        { _id, ...(search && searchingFor(tenant, search)) },
-        { sort: { _id: 1 }, limit: limit + 1, hint: search ? BY_SEARCH : undefined },
-      );
-      return toPage(await rows.toArray(), limit, ({ id }) => id, showDealer);
+      const rows = search
+        ? searchFor(dealersOf(db), tenant, search, { _id }, limit + 1)
+        : dealersOf(db)
+            .find({ _id }, { sort: { _id: 1 }, limit: limit + 1 })
+            .toArray();
+      return toPage(await rows, limit, ({ id }) => id, showDealer);
     },
   }),
   route({

@@ -98,10 +98,18 @@ test('lists are paged, narrowed by tag and search, and keep to the tenant', asyn
     tags: n % 2 ? ['odd'] : [],
   }));
   const other = await tenantWith([{ id: 'x', name: 'Émile', tags: ['odd'] }]);
-  const { put, ids } = await tenantWith([...many, { id: 'q', name: 'Émile', email: 'Zed@example.com' }]);
+  const { api, put, ids } = await tenantWith([...many, { id: 'q', name: 'Émile', email: 'Zed@example.com' }]);
   expect(await ids()).toEqual([...many.map(({ id }) => id), 'q']);
   expect(await ids('?tag=odd')).toHaveLength(1250);
   expect(await ids('?search=P')).toHaveLength(2500);
+  // In small pages, many matches are first looked for among the first ids, where only the first are.
+  for (const [search, first] of [
+    ['p', 1001],
+    ['p3', 3001],
+  ]) {
+    const { body } = await api.get(`/v1/recipients?limit=2&tag=odd&search=${search}`);
+    expect(body.items.map(({ id }) => id)).toEqual([`p${first}`, `p${first + 2}`]);
+  }
   expect(await ids('?search=p100&tag=odd')).toEqual(['p1001', 'p1003', 'p1005', 'p1007', 'p1009']);
   expect([await ids('?search=ém'), await ids('?search=zed@'), await ids('?search=.')]).toEqual([
     ['q'],
