@@ -1,9 +1,9 @@
 import { claimFormat } from '../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../base/job.ts';
-import { createClustered, createCompressed } from '../base/mongo.ts';
+import { createClustered } from '../base/mongo.ts';
 import { inboxOf, inboxProvider, inboxRoutes } from './channels/inbox.ts';
 import { openMessages } from './channels/open-messages.ts';
-import { type Outcome, outcomeId, outcomesOf, recordReport } from './channels/outcomes.ts';
+import { type Outcome, outcomeId, outcomesOf, prepareOutcomes, recordReport } from './channels/outcomes.ts';
 import { channelStage } from './channels/stage.ts';
 import { createSuppressions } from './channels/suppressions.ts';
 import { createUnsubscribe } from './channels/unsubscribe.ts';
@@ -84,7 +84,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
           { tenant: 1, 'message.erasedWith': 1 },
           { partialFilterExpression: { 'message.erasedWith': { $type: 'string' } } },
         ),
-        createCompressed(db, outcomesOf(db).collectionName),
+        prepareOutcomes(db),
         createClustered(db, inboxOf(db).collectionName),
       ]);
     },

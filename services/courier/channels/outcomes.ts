@@ -1,7 +1,7 @@
 import type { Collection, Db } from 'mongodb';
 import { after, type Page, type Paging, toPage } from '../../base/http/shapes.ts';
 import { merged } from '../../base/merged.ts';
-import { insertNew, startingWith } from '../../base/mongo.ts';
+import { createCompressed, insertNew, startingWith } from '../../base/mongo.ts';
 import { SEND_SPACING_MS } from '../../base/send-once.ts';
 import type { Addressee } from '../messages/store.ts';
 import type { Channel } from '../recipients/recipient.ts';
@@ -24,6 +24,15 @@ export interface Outcome {
 }
 
 export const outcomesOf = (db: Db): Collection<Outcome> => db.collection('outcomes');
+
+const BY_STATE = { state: 1, _id: 1 } as const;
+
+export async function prepareOutcomes(db: Db): Promise<void> {
+  await createCompressed(db, outcomesOf(db).collectionName);
+  // Partial, so that recording a send pays nothing for it.
+  const partialFilterExpression = { state: { $in: STATES.filter((state) => state !== 'sent') } };
+  await outcomesOf(db).createIndex(BY_STATE, { partialFilterExpression });
+}
 
 export const outcomeId = (messageKey: string, channel: Channel, recipient: string): string =>
   `${messageKey}/${channel}/${recipient}`;
@@ -115,7 +124,11 @@ export async function listOutcomes(
       : { $in: channels.map((channel) => outcomeId(messageKey, channel, recipient)) };
   const filter = { _id: { ...ids, $gt: `${messageKey}/${after(query) ?? ''}` }, ...(state && { state }) };
   const rows = await outcomesOf(db)
-    .find(filter, { sort: { _id: 1 }, limit: limit + 1 })
+    .find(filter, {
+      sort: { _id: 1 },
+      limit: limit + 1,
+      hint: state && state !== 'sent' ? BY_STATE : undefined,
+    })
     .toArray();
   return toPage(
     rows,

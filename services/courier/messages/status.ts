@@ -1,4 +1,3 @@
-import type { Db } from 'mongodb';
 import { z } from 'zod';
 import { ConflictError, pause, topics } from '../../../sdk/index.ts';
 import { found } from '../../base/http/problem.ts';
@@ -6,9 +5,9 @@ import { route, type Route } from '../../base/http/route.ts';
 import { idParams, pageOf, paging } from '../../base/http/shapes.ts';
 import type { Platform } from '../../base/job.ts';
 import { newestFirst } from '../../base/newest-first.ts';
-import { countOutcomes, listOutcomes, reopenMissed, STATES } from '../channels/outcomes.ts';
+import { listOutcomes, reopenMissed, STATES } from '../channels/outcomes.ts';
 import { CHANNELS } from '../recipients/recipient.ts';
-import { measureAudience } from './audience.ts';
+import { channelCounter, type Counts } from './counts.ts';
 import { aboutMessage, messageKey, messagesOf, type StoredMessage, WITHOUT_AUDIENCE } from './store.ts';
 
 const CHANNELS_KNOW_AFTER_MS = 1200;
@@ -44,21 +43,9 @@ function summaryOf({ message, createdAt, cancelledAt, totals }: StoredMessage): 
   };
 }
 
-async function statusOf(db: Db, stored: StoredMessage): Promise<object> {
-  const { _id, message, cancelledAt, fannedOut, round } = stored;
-  // Until the whole audience is found, those who are still to come count as pending too.
-  const expected =
-    fannedOut < 0 && !cancelledAt ? (await measureAudience(db, message)).channels : stored.totals;
-  const channels = await Promise.all(
-    message.channels.map(async (channel) => {
-      const { sent = 0, failed = 0, skipped = 0 } = await countOutcomes(db, _id, channel);
-      return [
-        channel,
-        { sent, failed, skipped, pending: Math.max(0, (expected[channel] ?? 0) - sent - failed - skipped) },
-      ] as const;
-    }),
-  );
-  const done = fannedOut >= round && channels.every(([, { pending }]) => pending === 0);
+function showStatus(stored: StoredMessage, channels: Record<string, Counts>): object {
+  const { message, cancelledAt, fannedOut, round } = stored;
+  const done = fannedOut >= round && Object.values(channels).every(({ pending }) => pending === 0);
   const state = cancelledAt
     ? 'cancelled'
     : done
@@ -71,7 +58,7 @@ async function statusOf(db: Db, stored: StoredMessage): Promise<object> {
     text: message.text,
     html: message.html ?? undefined,
     state,
-    channels: Object.fromEntries(channels),
+    channels,
   };
 }
 
@@ -81,6 +68,9 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
       await messagesOf(db).findOne({ _id: messageKey(tenant, id) }, { projection: { part: 0 } }),
       `message ${id}`,
     );
+  const countChannels = channelCounter(db);
+  const statusOf = async (stored: StoredMessage): Promise<object> =>
+    showStatus(stored, await countChannels(stored));
   const ofMessage = { params: idParams, answer: statusShape };
 
   return [
@@ -104,7 +94,7 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
       path: '/v1/messages/{id}',
       summary: "Read a message's counts by channel",
       access: 'read',
-      handle: async ({ tenant, params }) => statusOf(db, await read(tenant, params.id)),
+      handle: async ({ tenant, params }) => statusOf(await read(tenant, params.id)),
     }),
     route({
       method: 'GET',
@@ -145,7 +135,7 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
         // Woken before the channels know, a delivery would go back to waiting and stay pending.
         await pause(CHANNELS_KNOW_AFTER_MS);
         await parking.wake(tenant, aboutMessage(id));
-        return statusOf(db, await read(tenant, id));
+        return statusOf(await read(tenant, id));
       },
     }),
     route({
@@ -167,7 +157,7 @@ export function statusRoutes({ db, parking, producer }: Platform): Route[] {
         // The fan-out does both as well; done here, the answer shows them at once.
         await messagesOf(db).updateOne({ _id }, { $max: { round } });
         await reopenMissed(db, _id, round);
-        return statusOf(db, await read(tenant, id));
+        return statusOf(await read(tenant, id));
       },
     }),
   ];
