@@ -1,11 +1,20 @@
 import { createHmac } from 'node:crypto';
-import { expect, vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'vitest';
 import { apiOf } from './instance.js';
 
 export const SECRET = 'a secret for tests';
 
-/** `expect.poll` works neither in hooks nor in concurrent tests. */
-export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
+/** `expect.poll` works neither in hooks nor in concurrent tests, and `vi.waitFor` not in benchmarks. */
+export async function until(check) {
+  for (const deadline = Date.now() + 60_000; ; await sleep(100)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
 
 export const sign = (raw, secret = SECRET) => createHmac('sha256', secret).update(raw).digest('hex');
 
