@@ -1,6 +1,17 @@
 import { cpus, totalmem } from 'node:os';
 
-const NAMES = ['history', 'ingest', 'stages', 'courier', 'leads', 'fleet', 'latency', 'sdk', 'import'];
+const NAMES = [
+  'history',
+  'ingest',
+  'stages',
+  'courier',
+  'leads',
+  'fleet',
+  'latency',
+  'sdk',
+  'import',
+  'interfaces',
+];
 
 const [asked] = process.argv.slice(2);
 if (asked !== 'all' && !NAMES.includes(asked)) {
