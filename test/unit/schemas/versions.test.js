@@ -7,7 +7,16 @@ import { toTypeScript } from '../../../schemas/typescript.ts';
 import { readSchemaVersions } from '../../../schemas/versions.ts';
 
 // Add a fingerprint when a version is released, and never change one.
-const RELEASED = { LocationReport: ['803fe317578c9998'] };
+const RELEASED = {
+  AdStats: ['e39d9b9d520c38c1'],
+  Delivery: ['0c088df1028a6b2f'],
+  FleetEvent: ['65efbfef13b01d38'],
+  Lead: ['bd1bb4739f6a9cbe'],
+  LocationReport: ['803fe317578c9998'],
+  Message: ['150cbeb6b2040132'],
+  ReceivedLead: ['dfc7735c19ef99f7'],
+  Webhook: ['962558290edc8b68'],
+};
 const schemas = readSchemaVersions();
 
 test.each([...schemas])('every version of %s reads every other', (_name, versions) => {
