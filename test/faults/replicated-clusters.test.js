@@ -1,10 +1,12 @@
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import kafkajs from 'kafkajs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { doctorOn, expectJobsToWork, instanceOn } from '../support/clusters/checks.js';
+import { doctorOn, expectJobsToWork, instanceOn, KEYS } from '../support/clusters/checks.js';
 import { startKafkaCluster } from '../support/clusters/kafka.js';
 import { startReplicaSet } from '../support/clusters/mongodb.js';
-import { scratchFolder } from '../support/instance.js';
+import { apiOf, scratchFolder } from '../support/instance.js';
+import { milepost } from '../support/processes.js';
 
 let dir, kafka, mongodb;
 beforeAll(async () => {
@@ -53,4 +55,43 @@ test('a first start while one of three brokers is down makes three replicas, of 
   await expect
     .poll(async () => (await doctorOn(env)).stateOf('topics', 'kafka'), { timeout: 180_000 })
     .toBe('ok');
+});
+
+test('an instance moves from one machine to the clusters by a backup, and can be backed up there', async () => {
+  const [file, again] = ['moved.gz', 'again.gz'].map((name) => join(dir, name));
+  const prefix = { KAFKA_PREFIX: 'moved.' };
+  const env = {
+    ...kafka.env,
+    ...prefix,
+    MONGODB_URI: mongodb.uriOf('admin').replace('/milepost?', '/moved?'),
+  };
+  async function succeed(args, settings) {
+    const { exitCode, stderr, stdout } = await milepost([...args, '--json'], {
+      env: { ...KEYS, ...settings },
+    });
+    expect(exitCode, stderr).toBe(0);
+    return JSON.parse(stdout);
+  }
+
+  const first = await instanceOn(prefix);
+  const { leads, partner } = await expectJobsToWork(first);
+  const exportsOf = ({ url }) =>
+    Promise.all(
+      ['/v1/export?format=csv', '/v1/leads/export'].map(
+        async (path) => (await apiOf(url, leads.key).get(path)).body,
+      ),
+    );
+  const before = await exportsOf(first);
+  await succeed(['backup', file, '--all-events', '--data', first.dataDir], prefix);
+  await first.up.stop();
+
+  await succeed(['restore', file], env);
+  const second = await instanceOn(env);
+  await second.json('groups', 'reset', 'webhook-send', '--to-earliest', '--execute');
+  expect(await second.settled()).toMatchObject({ waiting: 0, deadLetters: 0 });
+  expect(await exportsOf(second)).toEqual(before);
+  expect(partner.requests).toHaveLength(2);
+
+  await succeed(['backup', again], env);
+  await succeed(['restore', again, '--check'], env);
 });

@@ -6,7 +6,7 @@ import { startPartner } from '../partner.js';
 import { milepost } from '../processes.js';
 import { testFolder } from '../test-folder.js';
 
-const KEYS = {
+export const KEYS = {
   MILEPOST_ADMIN_KEY: 'an-admin-key-for-these-tests',
   MILEPOST_SECRET: 'a secret for the tests of clusters',
 };
@@ -86,4 +86,5 @@ export async function expectJobsToWork(instance, meanwhile) {
   }
   expect(await leads.found()).toEqual(['second', 'first']);
   expect(partner.accepted.map(({ body }) => JSON.parse(body).externalId)).toEqual(['first', 'second']);
+  return { leads, partner };
 }
