@@ -22,6 +22,7 @@ export function backendStage(db: Db, window: WindowSettings): Stage<LocationRepo
     from: topics.locations,
     batchSize: 30_000,
     lazy: true,
+    lingerMs: 200,
     order: 'none',
     // Two batches would move the same windows, and count twice what leaves them.
     concurrency: 1,

@@ -26,6 +26,7 @@ export const movementStage = (
     emits: [topics.fleetEvents],
     batchSize: 130_000,
     lazy: true,
+    lingerMs: 100,
     timeoutMs: 120_000,
     async handleBatch(batch, { emit, flush, fail }) {
       const gathered = gather(batch);
