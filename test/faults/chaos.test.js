@@ -1,11 +1,10 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { median, seeded } from '../bench/measure.js';
 import { eventually, faultsOf } from '../support/chaos/faults.js';
 import { startSite } from '../support/chaos/site.js';
 import { audit } from '../support/company/audit.js';
 import { openCompany } from '../support/company/company.js';
 import { untilAtRest } from '../support/company/rest.js';
-import { steadily } from '../support/company/steady.js';
 import { print } from '../support/print.js';
 import { range } from '../support/stages.js';
 
@@ -35,6 +34,7 @@ const SIZE = { trucks: 2500, dealers: 200, recipients: 200 };
 const SLOT_MS = 300_000;
 // Each fix has a slot of its own, so that no other can hide its loss.
 const FIXES_PER_REPORT = 50;
+const WAVE = { reports: 65, leads: 40, messages: 10 };
 const CHANNELS = ['email', 'push', 'sms'];
 
 const random = seeded(SEED);
@@ -65,24 +65,31 @@ async function runThrough(kinds) {
     return company.report(times.map((at) => company.fixOf(truck, at)));
   }
   const message = (n) => company.message(['inbox', CHANNELS[n % CHANNELS.length]], n % SIZE.recipients);
-  const streams = [
-    [18, report],
-    [15, company.lead],
-    [5, message],
-    [1 / 15, () => company.message(['inbox', 'sms'])],
-  ];
-  const traffic = steadily(streams, 500);
-  onTestFinished(traffic.stop);
+
+  const bursts = [];
+  /** Resolves when two waves are acknowledged and a third is on its way, so that every stage is busy. */
+  async function burst() {
+    const wave = () =>
+      Promise.all([
+        ...range(WAVE.reports).map(report),
+        ...range(WAVE.leads).map(company.lead),
+        ...range(WAVE.messages).map(() => message(Math.floor(random() * 600))),
+      ]);
+    await Promise.all([wave(), company.message(['inbox', 'sms'])]);
+    await wave();
+    bursts.push(wave());
+  }
 
   const faults = faultsOf(site, pick);
   const recoveries = {};
   const acknowledged = () => Object.values(company.ledger).reduce((sum, { length }) => sum + length, 0);
   for (const kind of kinds(acknowledged)) {
     const { strike, mend } = await faults[kind]();
-    await strike();
+    await burst();
+    await strike(burst);
     const struckAt = performance.now();
     try {
-      await Promise.all([report(), company.lead(), message(0)]);
+      await Promise.all([...bursts.splice(0), report(), company.lead(), message(0)]);
       await eventually(() => instance.settled());
       const seconds = Math.round((performance.now() - struckAt) / 100) / 10;
       (recoveries[kind] ??= []).push(seconds);
@@ -91,7 +98,7 @@ async function runThrough(kinds) {
       await mend?.();
     }
   }
-  await traffic.stop();
+  await Promise.all(bursts);
   const { deadLetters } = await untilAtRest(instance, company);
   return { ...(await audit(company, outside)), company, deadLetters, recoveries };
 }

@@ -30,7 +30,8 @@ const signalling = (signal, member) => async () => void process.kill(await membe
 
 /**
  * Each kind of fault, as a function that chooses its victim and gives `strike`, and perhaps `mend`. A victim
- * stays dead or frozen until it is mended, so the rest must carry the traffic without it.
+ * stays dead or frozen until it is mended, so the rest must carry the traffic without it. A strike that takes
+ * long calls `burst` for more traffic.
  */
 export function faultsOf(site, pick) {
   const { kafka, mongodb, instance, apis, workers } = site;
@@ -45,11 +46,12 @@ export function faultsOf(site, pick) {
   });
   const freeze = (member) => ({ strike: signalling('SIGSTOP', member), mend: signalling('SIGCONT', member) });
   const inTurn = (members, whole) => ({
-    async strike() {
+    async strike(burst) {
       for (const member of members) {
         await member.stop();
         await member.start();
         await whole?.(site);
+        await burst();
       }
     },
   });
@@ -89,8 +91,9 @@ export function faultsOf(site, pick) {
   }
 
   /** With MongoDB frozen, what the workers have fetched cannot have been written when they die. */
-  async function killAllWorkers() {
+  async function killAllWorkers(burst) {
     for (const each of mongodb.members) await freeze(each).strike();
+    await burst();
     await eventually(async () => expect((await instance.admin.get('/readyz')).body.mongodb).toBe(false));
     await Promise.all(workers.map((each) => kill(each).strike()));
     for (const each of mongodb.members) await freeze(each).mend();
