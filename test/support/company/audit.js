@@ -9,6 +9,10 @@ const MOST_READ_SINGLY = 1000;
 
 const spread = (items) => items.filter((_, n) => n % Math.ceil(items.length / MOST_READ_SINGLY) === 0);
 
+/** What is lost altogether has no list. */
+const listOf = (api, path) =>
+  api.all(path).catch((error) => (error.message.includes(': 404 ') ? [] : Promise.reject(error)));
+
 async function readEach(items, read) {
   const [queue, found] = [items.values(), []];
   const reader = async () => {
@@ -46,7 +50,7 @@ async function auditFleet({ api, ledger, backend }) {
   for (const fix of ledger.fixes) byTruck.get(fix.truck)?.push(fix);
   const days = new Map([...byTruck].map(([truck, fixes]) => [truck, modelDays(fixes, 'UTC')]));
   const distances = await readEach([...byTruck.keys()], async (truck) =>
-    (await api.all(`/v1/trucks/${truck}/days?from=2000-01-01`)).map(({ date, distance }) =>
+    (await listOf(api, `/v1/trucks/${truck}/days?from=2000-01-01`)).map(({ date, distance }) =>
       Math.abs(distance - days.get(truck)[date]) <= 1 ? `${truck} ${date}` : `${truck} ${date} ${distance} m`,
     ),
   );
@@ -82,7 +86,7 @@ async function auditLeads({ api, ledger, partner }) {
     statistics: compare(
       dealers.map((dealer) => `${dealer} ${counts.get(dealer)}`),
       await readEach(dealers, async (dealer) =>
-        (await api.all(`/v1/dealers/${dealer}/stats`)).map(({ total }) => `${dealer} ${total.leads}`),
+        (await listOf(api, `/v1/dealers/${dealer}/stats`)).map(({ total }) => `${dealer} ${total.leads}`),
       ),
     ),
     webhooks: compare(

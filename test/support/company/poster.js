@@ -14,14 +14,17 @@ export function poster(urls) {
   const refused = { 503: 0, unanswered: 0 };
   let turn = 0;
 
-  async function once(request) {
-    const { statusCode, body } = await pools[turn++ % pools.length].request(request);
+  async function once(pool, request) {
+    const { statusCode, body } = await pool.request(request);
     return { status: statusCode, text: await body.text() };
   }
 
   async function post(path, body, headers) {
+    let next = turn++;
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(REST_MS)) {
-      const answer = await once({ method: 'POST', path, body, headers }).catch(() => {});
+      const answer = await once(pools[next++ % pools.length], { method: 'POST', path, body, headers }).catch(
+        () => {},
+      );
       if (answer?.status === 202) return JSON.parse(answer.text);
       if (answer && answer.status !== 503) throw new Error(`${path} got ${answer.status}: ${answer.text}`);
       refused[answer?.status ?? 'unanswered']++;
