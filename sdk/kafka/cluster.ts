@@ -54,30 +54,27 @@ export class Cluster {
     return this.settings.prefix + name;
   }
 
+  /** `heldMs` is how long a healthy broker may hold the request. */
   async send<Answer>(
     address: string | undefined,
     what: Exchange,
-    timeoutMs = REQUEST_TIMEOUT_MS,
+    { timeoutMs = REQUEST_TIMEOUT_MS, heldMs = 0 } = {},
   ): Promise<Answer> {
-    if (this.#closed) throw new ClosedError('The connection to Kafka is closed.');
     if (!address) throw new OutageError('A Kafka partition has no leader.');
-    let connection = this.#connections.get(address);
-    if (!connection || connection.closed) {
-      this.#connections.set(address, (connection = new Connection(address, this.settings)));
-    }
-    return connection.send(what, timeoutMs);
+    const answer = this.#connectionTo(address).send<Answer>(what, timeoutMs);
+    if (this.#known.size === 1) return answer;
+    const suspicion = setInterval(() => void this.#hangUpIfDropped(address), heldMs + ASK_NEXT_AFTER_MS);
+    return answer.finally(() => clearInterval(suspicion));
   }
 
   /** For requests that may be repeated: while one broker keeps silent, the next is asked as well. */
   async sendToAny<Answer>(what: Exchange): Promise<Answer> {
     const asked: Promise<Answer>[] = [];
     for (const address of [...this.#known]) {
-      asked.push(this.send<Answer>(address, what));
+      asked.push(this.#connectionTo(address).send<Answer>(what, REQUEST_TIMEOUT_MS));
       const first = Promise.any(asked);
       if (await endsWithin(ASK_NEXT_AFTER_MS, first).catch(() => false)) return first;
-      // To the back of the line, so that a dead broker is not asked first again.
-      this.#known.delete(address);
-      this.#known.add(address);
+      this.#askLast(address);
     }
     return Promise.any(asked).catch(({ errors }: AggregateError) => {
       // A broker that refuses us says more than one that is down.
@@ -126,7 +123,7 @@ export class Cluster {
       check(answer, `group ${groupId}`);
       this.#coordinators.set(groupId, (address = `${answer.coordinator.host}:${answer.coordinator.port}`));
     }
-    return this.send(address, what, timeoutMs);
+    return this.send(address, what, { timeoutMs });
   }
 
   /** After a failure, leaders and coordinators may have moved. */
@@ -152,5 +149,27 @@ export class Cluster {
   close(): void {
     this.#closed = true;
     for (const connection of this.#connections.values()) connection.close('the connection was closed');
+  }
+
+  #connectionTo(address: string): Connection {
+    if (this.#closed) throw new ClosedError('The connection to Kafka is closed.');
+    let connection = this.#connections.get(address);
+    if (!connection || connection.closed) {
+      this.#connections.set(address, (connection = new Connection(address, this.settings)));
+    }
+    return connection;
+  }
+
+  #askLast(address: string): void {
+    this.#known.delete(address);
+    this.#known.add(address);
+  }
+
+  /** A broker that hangs keeps its sockets open. Kafka replaces it well before a request's time is up. */
+  async #hangUpIfDropped(address: string): Promise<void> {
+    this.#askLast(address);
+    const now = await this.describe([...this.#leaders.keys()]).catch(() => undefined);
+    if (now && !now.brokers.includes(address))
+      this.#connections.get(address)!.close('it has dropped out of the cluster');
   }
 }

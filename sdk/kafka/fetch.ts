@@ -38,6 +38,7 @@ export async function fetchFrom(
   const answer = await cluster.send<ReturnType<typeof decode>>(
     leader,
     exchange('Fetch', body, { response: { decode } }),
+    { heldMs: maxWaitMs },
   );
   check(answer, `a read of ${topic}`);
   return answer.partitions;
