@@ -1,30 +1,9 @@
 import avro from 'avsc';
-import avroUtils from 'avsc/lib/utils.js';
 import { describeError, InvalidEventError } from '../errors.ts';
+import { BoundedTap } from './bounded-tap.ts';
 import { WIRE_HEADER_BYTES } from './encoder.ts';
 import type { FetchedRecord } from './record.ts';
 import type { RegistryClient } from './registry-client.ts';
-
-/** avsc trusts a list's length, so a few garbled bytes could have it build items until memory runs out. */
-class BoundedTap extends avroUtils.Tap {
-  end = 0;
-
-  override readLong(): number {
-    return this.pos < this.end ? super.readLong() : cutShort();
-  }
-
-  override readDouble(): number {
-    return this.pos < this.end ? super.readDouble() : cutShort();
-  }
-
-  override readFloat(): number {
-    return this.pos < this.end ? super.readFloat() : cutShort();
-  }
-}
-
-function cutShort(): never {
-  throw new Error('it ends too early');
-}
 
 interface AvroReader {
   _read(tap: BoundedTap): unknown;

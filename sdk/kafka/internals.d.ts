@@ -77,7 +77,6 @@ declare module 'avsc/lib/utils.js' {
     pos: number;
     readLong(): number;
     readDouble(): number;
-    readFloat(): number;
   }
   const utils: { Tap: typeof Tap };
   export default utils;
