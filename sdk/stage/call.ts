@@ -27,18 +27,20 @@ interface Emitted {
 /** One call of a handler, and the context that it gets. Its tools are made on use: most calls need none. */
 export class Call implements EventContext<unknown>, BatchContext<unknown> {
   readonly #services: CallServices;
-  readonly #entries: Entry[];
+  readonly entries: Entry[];
+  readonly startedAt = performance.now();
   #controller?: AbortController;
   #emitted?: Emitted[];
   #flushing = 0;
   #reject?: (error: Error) => void;
   #abortedBy?: Error;
+  timedOut = false;
   /** What a batch handler failed by itself. */
   failures?: Map<Received<unknown>, unknown>;
 
   constructor(services: CallServices, entries: Entry[]) {
     this.#services = services;
-    this.#entries = entries;
+    this.entries = entries;
   }
 
   /** A handler that neither waits nor emits costs no promise and no timer. */
@@ -46,7 +48,7 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
     const { stage } = this.#services;
     const result = stage.handle
       ? stage.handle(this.received.event, this)
-      : stage.handleBatch([...this.#entries], this);
+      : stage.handleBatch([...this.entries], this);
     return typeof result === 'object' || this.#emitted ? this.#finish(result) : undefined;
   }
 
@@ -65,6 +67,7 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
   }
 
   timeOut(): void {
+    this.timedOut = true;
     // Waiting for Kafka is not the event's fault.
     this.abort(
       this.#flushing > 0
@@ -80,7 +83,7 @@ export class Call implements EventContext<unknown>, BatchContext<unknown> {
   }
 
   get received(): Entry {
-    return this.#entries[0]!;
+    return this.entries[0]!;
   }
 
   get lastAttempt(): boolean {

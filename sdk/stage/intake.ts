@@ -1,14 +1,11 @@
 import type { Cluster } from '../kafka/cluster.ts';
 import type { FetchSizes } from '../kafka/fetch.ts';
-import { offsetsAt } from '../kafka/offsets.ts';
 import { read } from '../kafka/reader.ts';
-import { FetchedRecord } from '../kafka/record.ts';
 import { Condition } from '../waiting.ts';
 import type { AttemptServices } from './attempt.ts';
 import type { Tracked } from './committer.ts';
-import { collect, keepWhole } from './compacted.ts';
 import { Entry, type Source } from './entry.ts';
-import { fromRecord, originOf, retryTopicOf, type Stored } from './envelope.ts';
+import type { Loaded } from './journal-reader.ts';
 
 const MB = 2 ** 20;
 const MAX_OPEN_BYTES = 32 * MB;
@@ -18,15 +15,13 @@ const MIN_OPEN_RECORDS = 10_000;
 const MAX_OPEN_RECORDS = 60_000;
 const TYPICAL_RECORD_BYTES = 100;
 
-/** Feeds the scheduler: first what waits in the journal, then the sources, for as long as there is room. */
+/** Feeds the scheduler from the sources, for as long as there is room. */
 export class Intake {
   readonly #cluster: Cluster;
   readonly #services: AttemptServices;
   readonly #signal: AbortSignal;
   readonly #arrived: () => void;
   readonly #room = new Condition();
-  /** What the journal held at the start, which the sources may deliver again: by partition, then by offset. */
-  readonly #loaded = new Map<string, Map<number, string>>();
   readonly sources: Source[];
 
   constructor(cluster: Cluster, services: AttemptServices, signal: AbortSignal, arrived: () => void) {
@@ -56,46 +51,7 @@ export class Intake {
     if (this.#hasRoom(source)) this.#room.notify();
   }
 
-  /** Takes in what waits. Gives the task that then follows the journal, for replayed and requeued events. */
-  async loadJournal(partitions: number[]): Promise<() => Promise<void>> {
-    const topic = this.#cluster.named(retryTopicOf(this.#services.stage.name));
-    const until = await offsetsAt(this.#cluster, topic, 'latest');
-    const reading = (from: (partition: number) => number, end?: number[]): ReturnType<typeof read> =>
-      read(this.#cluster.settings, {
-        topic,
-        from: partitions.map((each) => [each, from(each)]),
-        until: end,
-        signal: this.#signal,
-      });
-
-    const waiting = [
-      ...(
-        await collect(
-          reading(() => 0, until),
-          keepWhole,
-        )
-      ).values(),
-    ];
-    // A journal that is read only in part may hold a key's later events without the earlier ones.
-    if (this.#signal.aborted) return () => Promise.resolve();
-    for (const stored of waiting.sort((one, other) => one.envelope.offset - other.envelope.offset)) {
-      const { topic: source, partition, offset } = stored.envelope;
-      const place = `${source}:${partition}`;
-      this.#loaded.set(place, (this.#loaded.get(place) ?? new Map<number, string>()).set(offset, stored.id));
-      this.#admit(stored);
-    }
-
-    return async () => {
-      for await (const { records } of reading((partition) => until[partition]!)) {
-        for (const record of records) {
-          const stored = fromRecord(record);
-          if (stored && stored.progress.writer !== this.#services.journal.writerId) this.#admit(stored);
-        }
-      }
-    };
-  }
-
-  async follow(source: Source, tracked: Tracked[]): Promise<void> {
+  async follow(source: Source, tracked: Tracked[], loaded: Loaded): Promise<void> {
     const { scheduler, meters, log } = this.#services;
     const byPartition = new Map(tracked.map((each) => [each.partition, each]));
     const chunks = read(this.#cluster.settings, {
@@ -117,10 +73,11 @@ export class Intake {
     await room();
     for await (const chunk of chunks) {
       const page = byPartition.get(chunk.partition)!.ledger.open(chunk);
-      const loaded = this.#loaded.get(`${source.topic.name}:${chunk.partition}`);
-      for (const [slot, record] of chunk.records.entries()) {
+      const isInJournal = loaded.of(source.topic.name, chunk.partition);
+      for (let slot = 0; slot < chunk.records.length; slot++) {
+        const record = chunk.records[slot]!;
         const entry = new Entry(source, chunk.partition, record);
-        if (loaded?.has(record.offset) && loaded.get(record.offset) === originOf(entry.envelope)) {
+        if (isInJournal?.(entry)) {
           page.settled[slot] = 1;
           continue;
         }
@@ -134,18 +91,6 @@ export class Intake {
       this.#arrived();
       await room();
     }
-  }
-
-  #admit({ id, envelope, progress }: Stored): void {
-    const { journal, scheduler } = this.#services;
-    // An event of a topic that the stage no longer reads stays in the journal, where operators see it.
-    const source = this.sources.find(({ topic }) => topic.name === envelope.topic);
-    if (!source || journal.has(id)) return;
-    const entry = new Entry(source, envelope.partition, FetchedRecord.of(envelope));
-    entry.progress = progress;
-    journal.adopt(entry, id);
-    scheduler.add(entry);
-    this.#arrived();
   }
 
   #hasRoom({ openRecords, openBytes }: Source): boolean {

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
-import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
+import { handlerSeconds, HandlerTimes } from './handler-times.ts';
 
 const WARNINGS_PER_SECOND = 10;
 
@@ -10,7 +11,7 @@ export class StageMeters {
   deadLettered = 0;
   skipped = 0;
   state = (): { waiting: number; lag: number; outage: boolean } => ({ waiting: 0, lag: 0, outage: false });
-  observeHandler: (ms: number) => void = () => {};
+  readonly handlerTimes = new HandlerTimes();
   #second = 0;
   #warnings = 0;
 
@@ -59,17 +60,9 @@ export function meterStages(registry?: Registry): (group: string) => StageMeters
     Number(state().outage),
   );
 
-  const handlerSeconds = new Histogram({
-    name: 'milepost_stage_handler_seconds',
-    help: 'Time of a call of the handler.',
-    labelNames: ['group'],
-    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2, 10, 30],
-    registers: [registry],
-  });
+  registry.registerMetric(handlerSeconds(stages));
   return (group) => {
     const meters = new StageMeters();
-    const histogram = handlerSeconds.labels({ group });
-    meters.observeHandler = (ms) => histogram.observe(ms / 1000);
     stages.push([group, meters]);
     return meters;
   };

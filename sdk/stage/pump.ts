@@ -2,7 +2,6 @@ import { OutageError } from '../errors.ts';
 import { Condition, endsWithin, probeDelay } from '../waiting.ts';
 import { Attempt, type AttemptServices } from './attempt.ts';
 import type { Entry } from './entry.ts';
-import type { Unit } from './scheduler.ts';
 
 interface Hooks {
   /** An outage began or ended. */
@@ -70,9 +69,9 @@ export class Pump {
       if (this.#running >= (this.outage ? 1 : stage.concurrency)) return;
       if (this.#turnIsOver()) return this.wake();
       const size = this.outage ? 1 : stage.batchSize;
-      const unit = scheduler.take(size, this.#mode === 'draining' ? isHole : undefined);
-      if (!unit) return;
-      this.#run(unit);
+      const entries = scheduler.take(size, this.#mode === 'draining' ? isHole : undefined);
+      if (!entries) return;
+      this.#run(entries);
     }
   }
 
@@ -85,18 +84,18 @@ export class Pump {
     return Date.now() > this.#turnEndsAt;
   }
 
-  #run(unit: Unit): void {
-    for (const { page, offset } of unit.entries) {
+  #run(entries: Entry[]): void {
+    for (const { page, offset } of entries) {
       if (page && offset > page.ledger.startedUpTo) page.ledger.startedUpTo = offset;
     }
     const probing = this.outage !== undefined;
-    const attempt = new Attempt(this.#services);
-    const pending = attempt.run(unit.entries);
-    if (!pending) return this.#handBack(unit, attempt, probing);
+    const attempt = new Attempt(this.#services, entries);
+    const pending = attempt.run();
+    if (!pending) return this.#handBack(entries, attempt, probing);
 
     const end = (): void => {
       this.#running--;
-      this.#handBack(unit, attempt, probing);
+      this.#handBack(entries, attempt, probing);
       this.#fill();
       this.#idle.notify();
     };
@@ -107,9 +106,9 @@ export class Pump {
     });
   }
 
-  #handBack(unit: Unit, { outage }: Attempt, probing: boolean): void {
+  #handBack(entries: Entry[], { verdicts: { outage } }: Attempt, probing: boolean): void {
     // A probe that fails goes to the back, so that one event which only looks like an outage holds up no other.
-    this.#services.scheduler.handBack(unit, outage !== undefined && !probing);
+    this.#services.scheduler.handBack(entries, outage !== undefined && !probing);
     if (outage) this.#pause(outage);
     else if (probing) this.#resume();
   }

@@ -2,12 +2,6 @@ import { Queue } from '../queue.ts';
 import { MAX_DELAY_MS } from './backoff.ts';
 import type { Entry, Lane } from './entry.ts';
 
-/** Work for one call of a handler. Its lanes are given to nobody else until it is handed back. */
-export interface Unit {
-  entries: Entry[];
-  lanes: Lane[];
-}
-
 interface Hooks {
   /** An entry waits behind another, and must be put in the journal. */
   hold(entry: Entry): void;
@@ -49,27 +43,33 @@ export class Scheduler {
     for (let entry = lane.head; entry; entry = entry.next) if (!entry.finished) this.#hooks.hold(entry);
   }
 
-  /** Up to `size` entries that are due. A lane whose next entry is not `wanted` is dropped. */
-  take(size: number, wanted?: (entry: Entry) => boolean): Unit | undefined {
-    const unit: Unit = { entries: [], lanes: [] };
+  /**
+   * Up to `size` entries that are due, lane by lane. Their lanes go to nobody else until they are handed back.
+   * A lane whose next entry is not `wanted` is dropped.
+   */
+  take(size: number, wanted?: (entry: Entry) => boolean): Entry[] | undefined {
+    let taken: Entry[] | undefined;
     for (const queue of this.#ready) {
-      while (unit.entries.length < size && queue.length > 0) {
-        const lane = queue.shift()!;
-        const before = unit.entries.length;
-        for (let entry = lane.head; entry && unit.entries.length < size; entry = entry.next) {
+      for (let lane = queue.shift(); lane; lane = queue.shift()) {
+        for (let entry = lane.head; entry; entry = entry.next) {
           if (entry.finished) continue;
           if ((entry !== lane.head && entry.dueAt > Date.now()) || (wanted && !wanted(entry))) break;
-          unit.entries.push(entry);
+          // An empty list would grow to sixteen places for its one entry.
+          if (taken) taken.push(entry);
+          else taken = [entry];
+          if (taken.length >= size) return taken;
         }
-        if (unit.entries.length > before) unit.lanes.push(lane);
       }
     }
-    return unit.lanes.length > 0 ? unit : undefined;
+    return taken;
   }
 
   /** `first` puts what is unfinished ahead of the rest, as after an outage. */
-  handBack({ lanes }: Unit, first: boolean): void {
-    for (const lane of lanes) {
+  handBack(taken: Entry[], first: boolean): void {
+    let previous: Lane | undefined;
+    for (const { lane } of taken) {
+      if (lane === previous) continue;
+      previous = lane;
       while (lane.head?.finished) {
         const done = lane.head;
         lane.head = done.next;

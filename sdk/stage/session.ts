@@ -9,6 +9,7 @@ import { Committer, readCommitNote } from './committer.ts';
 import type { Stage } from './define.ts';
 import { Intake } from './intake.ts';
 import { Journal } from './journal.ts';
+import { readJournal } from './journal-reader.ts';
 import { Ledger } from './ledger.ts';
 import type { StageMeters } from './meters.ts';
 import { Pump } from './pump.ts';
@@ -28,7 +29,7 @@ const LAST_WRITES_MS = 3000;
 
 /** A member's work on one assignment. Nothing outlives it: the next one starts from what Kafka holds. */
 export class Session {
-  readonly #services: StageServices;
+  readonly #services: StageServices & AttemptServices;
   readonly #member: Member;
   readonly #ending = new AbortController();
   readonly #writer: Writer;
@@ -40,7 +41,6 @@ export class Session {
 
   constructor(services: StageServices, member: Member) {
     const { stage, cluster, meters } = services;
-    this.#services = services;
     this.#member = member;
     // These writes must not give up or overtake each other; the intake's limits bound them.
     this.#writer = new Writer(cluster.settings, { timeoutMs: Infinity, maxBufferBytes: Infinity });
@@ -65,15 +65,15 @@ export class Session {
         if (!entry.progress?.writer) journal.keep(entry, entry.progress ?? { attempts: 0, dueAt: 0 });
       },
     });
-    const shared: AttemptServices = {
+    this.#services = {
       ...services,
       writer: this.#writer,
       journal,
       scheduler,
       calls: new Set(),
     };
-    this.#pump = new Pump(shared, { broken, changed: commitSoon });
-    this.#intake = new Intake(cluster, shared, this.#ending.signal, () => {
+    this.#pump = new Pump(this.#services, { broken, changed: commitSoon });
+    this.#intake = new Intake(cluster, this.#services, this.#ending.signal, () => {
       this.#pump.wake();
       commitSoon();
     });
@@ -123,7 +123,7 @@ export class Session {
   }
 
   async #start(assignment: Assignment): Promise<void> {
-    const { cluster, stage } = this.#services;
+    const { cluster, stage, journal, scheduler } = this.#services;
     const positions = await startPositions(cluster, stage, assignment);
     const fresh = positions.filter(({ metadata }) => metadata === undefined);
     if (this.#ending.signal.aborted) return;
@@ -142,14 +142,24 @@ export class Session {
     }
     await this.#committer.now();
 
-    const followJournal = await this.#intake.loadJournal([...new Set(Object.values(assignment).flat())]);
-    const tasks = this.#intake.sources.map((source) =>
-      this.#intake.follow(
-        source,
-        partitions.filter(({ topic }) => topic === cluster.named(source.topic.name)),
-      ),
-    );
-    for (const task of [followJournal(), ...tasks]) task.catch((error: unknown) => this.#break(error));
+    const { sources } = this.#intake;
+    const { loaded, follow } = await readJournal(cluster, {
+      group: stage.name,
+      partitions: [...new Set(Object.values(assignment).flat())],
+      journal,
+      sources,
+      signal: this.#ending.signal,
+      schedule: (entry) => {
+        scheduler.add(entry);
+        this.#pump.wake();
+        this.#committer.soon();
+      },
+    });
+    const tasks = sources.map((source) => {
+      const own = partitions.filter(({ topic }) => topic === cluster.named(source.topic.name));
+      return this.#intake.follow(source, own, loaded);
+    });
+    for (const task of [follow(), ...tasks]) task.catch((error: unknown) => this.#break(error));
   }
 
   #break(error: unknown): void {

@@ -42,6 +42,24 @@ test('a hanging handler is aborted, and its neighbours go on', async () => {
   expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]);
 });
 
+test('an event that hangs its batch is found in three timeouts', async () => {
+  const { send, run, report, deadLetters } = await workbench(instance);
+  const [seen, hung] = [new Set(), []];
+  await send(range(900));
+  await run({
+    timeoutMs: 200,
+    attempts: 1,
+    handleBatch(batch) {
+      if (batch.some(({ event }) => event.n === 500)) return new Promise(() => hung.push(batch.length));
+      for (const { event } of batch) seen.add(event.n);
+    },
+  });
+  await expect.poll(report).toMatchObject({ lag: 0 });
+  expect(hung).toEqual([900, 30, 1]);
+  expect(seen.size).toBe(899);
+  expect((await deadLetters()).map(({ value }) => value.n)).toEqual([500]);
+});
+
 test("a batch's bad events leave the rest handled", async () => {
   const { send, run, report, deadLetters } = await workbench(instance);
   const seen = new Set();

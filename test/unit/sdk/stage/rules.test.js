@@ -45,7 +45,7 @@ test('a key is given to one handler at a time, in order', () => {
         for (let unit; (unit = subject.take(size));) units.push(unit);
         const unit = units.pop();
         if (!unit) break;
-        for (const each of unit.entries) {
+        for (const each of unit) {
           expect(entries.find(({ key, finished }) => key === each.key && !finished)).toBe(each);
           each.finished = true;
         }
@@ -60,5 +60,5 @@ test('a key is given to one handler at a time, in order', () => {
 test('retries that are due come first, then topics by rank', () => {
   const subject = scheduler();
   for (const each of [entry('a', 3, 1), entry('b', 2), { ...entry('c', 1, 1), dueAt: 1 }]) subject.add(each);
-  expect(subject.take(3).entries.map(({ n }) => n)).toEqual([1, 2, 3]);
+  expect(subject.take(3).map(({ n }) => n)).toEqual([1, 2, 3]);
 });
