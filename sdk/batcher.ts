@@ -24,7 +24,8 @@ interface Pending<Item> {
 // Below the 1 MB that a Kafka topic takes in one batch by default.
 export const MAX_BATCH_BYTES = 900_000;
 
-const mayPass = (error: Error): boolean => error instanceof OutageError || error instanceof RetryAfterError;
+export const mayPass = (error: unknown): boolean =>
+  error instanceof OutageError || error instanceof RetryAfterError;
 
 /** Merges calls that overlap. One batch is in flight at a time, which is what keeps their order. */
 export class Batcher<Item> {

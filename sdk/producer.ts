@@ -35,8 +35,9 @@ export function complete<Input>(
   tenant?: string,
 ): Receipt & { event: Input } {
   const id = draft.id ?? randomUUID();
+  // A spread that adds fields takes V8 several times as long.
   const event = (
-    draft.id && draft.tenant ? draft : { ...draft, id, tenant: draft.tenant ?? tenant }
+    draft.id && draft.tenant ? draft : Object.assign({}, draft, { id, tenant: draft.tenant ?? tenant })
   ) as Input;
   const screened = topic.screen?.(event, Date.now()) ?? { event, rejected: [] };
   if ('refusal' in screened) throw new InvalidEventError(screened.refusal);

@@ -1,7 +1,7 @@
 import type { Rejection } from '../../schemas/topic.ts';
 import { Batcher, MAX_BATCH_BYTES, type SendLimits } from '../batcher.ts';
 import { InvalidEventError, PermanentError } from '../errors.ts';
-import { complete, type Producer } from '../producer.ts';
+import { complete, type Producer, type Receipt } from '../producer.ts';
 import { requestJson } from './request.ts';
 
 export interface HttpProducerOptions extends SendLimits {
@@ -39,14 +39,18 @@ export function createHttpProducer(options: HttpProducerOptions): Producer {
     return errors;
   }, options);
 
+  // Apart from `send`, whose event would otherwise stay in memory beside its text until the answer.
+  async function submit(item: Outgoing, id: string, rejected: Rejection[]): Promise<Receipt> {
+    const bytes = Buffer.byteLength(item.json);
+    if (bytes > MAX_BATCH_BYTES) throw new InvalidEventError(`The event is over ${MAX_BATCH_BYTES} bytes.`);
+    await batcher.submit([item], bytes);
+    return { id, rejected: item.leftOut ? merge(rejected, item.leftOut) : rejected };
+  }
+
   return {
     async send(topic, draft, { traceparent } = {}) {
       const { id, event, rejected } = complete(topic, draft);
-      const item: Outgoing = { json: JSON.stringify({ topic: topic.name, event, traceparent }) };
-      const bytes = Buffer.byteLength(item.json);
-      if (bytes > MAX_BATCH_BYTES) throw new InvalidEventError(`The event is over ${MAX_BATCH_BYTES} bytes.`);
-      await batcher.submit([item], bytes);
-      return { id, rejected: item.leftOut ? merge(rejected, item.leftOut) : rejected };
+      return submit({ json: JSON.stringify({ topic: topic.name, event, traceparent }) }, id, rejected);
     },
     close: () => batcher.close(),
   };

@@ -1,12 +1,6 @@
 import type { Topic } from '../../schemas/topic.ts';
-import type { SendLimits } from '../batcher.ts';
-import {
-  describeError,
-  InvalidEventError,
-  OutageError,
-  RetryAfterError,
-  SendTimeoutError,
-} from '../errors.ts';
+import { mayPass, type SendLimits } from '../batcher.ts';
+import { describeError, InvalidEventError, SendTimeoutError } from '../errors.ts';
 import { complete, type Draft, type Producer, type Receipt, type SendOptions } from '../producer.ts';
 import { endsWithin, pause, probeDelay } from '../waiting.ts';
 import type { Codec } from './codec.ts';
@@ -39,8 +33,8 @@ export class KafkaProducer implements Producer {
   ): Promise<Receipt> {
     const { id, event, rejected } = complete(topic, draft, this.#options.tenant);
     const encoder = await this.#encoder(topic);
-    await this.#writer.write([encoder.encode(event, options?.traceparent)]);
-    return { id, rejected };
+    // Not awaited here, which would keep the event in memory beside its bytes.
+    return this.#writer.write([encoder.encode(event, options?.traceparent)]).then(() => ({ id, rejected }));
   }
 
   /** Like a `send` for each event, at less cost. An event that is refused has its error in its place. */
@@ -88,7 +82,7 @@ export class KafkaProducer implements Producer {
         const encoder = Promise.resolve(this.#codec.encoder(topic));
         if (await endsWithin(deadline - Date.now(), encoder)) return await encoder;
       } catch (error) {
-        if (!(error instanceof OutageError || error instanceof RetryAfterError)) throw error;
+        if (!mayPass(error)) throw error;
         reason = describeError(error);
         await pause(Math.min(deadline - Date.now(), probeDelay(failures)));
       }

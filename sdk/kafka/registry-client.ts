@@ -5,7 +5,6 @@ import { requestJson } from '../http/request.ts';
 interface Answer {
   id: number;
   schema: string;
-  schemaType?: string;
   error_code?: number;
   is_compatible?: boolean;
 }

@@ -69,7 +69,7 @@ export function eventsRoute(entrances: Entrance[], producer: KafkaProducer): Rou
           if ((data.event.tenant ?? tenant) !== tenant)
             throw new InvalidEventError('the event names another tenant than the key');
 
-          const event = (await entrance.admit({ ...data.event, tenant }, caller)) as object;
+          const event = (await entrance.admit(Object.assign(data.event, { tenant }), caller)) as object;
           const traceparent = data.traceparent ?? ofRequest;
           if (runs.at(-1)?.entrance !== entrance || runs.at(-1)?.traceparent !== traceparent) {
             runs.push({ entrance, traceparent, indexes: [], events: [] });
