@@ -3,12 +3,14 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheRoot } from '../../infra/cache-root.ts';
-import { connectionPath, readConnection } from './data-folder.ts';
+import { type Connection, connectionPath, readConnection } from './data-folder.ts';
 import { UsageError } from './usage.ts';
 
 export interface Target {
   url: string;
   key: string;
+  /** The way to the stores, for the operator of a data folder. */
+  connection?: Connection;
 }
 
 /** Holds a note for each instance that was started from the current folder, wherever its data is. */
@@ -31,7 +33,8 @@ export async function findInstance(dataDir?: string): Promise<Target> {
     return { url: url.replace(/\/+$/, ''), key };
   }
   const connection = await readConnection(dataDir ?? (await runningFromHere()));
-  return { url: connection.url, key: (!dataDir && key) || connection.adminKey };
+  if (!dataDir && key) return { url: connection.url, key };
+  return { url: connection.url, key: connection.adminKey, connection };
 }
 
 export async function runningFromHere(): Promise<string> {

@@ -55,11 +55,13 @@ export function csvRowReader(separator: string): (text: string, last: boolean) =
 function splitPlain(text: string, separator: string): string[][] | undefined {
   const records: string[][] = [];
   for (const line of splitLines(text)) {
-    const cells = line.split(separator);
-    for (let i = 0; i < cells.length; i++) {
-      const cell = cells[i]!.trim();
-      if (!cell.startsWith('"')) cells[i] = cell;
-      else if (cell.indexOf('"', 1) === cell.length - 1) cells[i] = cell.slice(1, -1);
+    const cells: string[] = [];
+    // On lines this short, `split` takes twice as long.
+    for (let start = 0, end = 0; end >= 0; start = end + 1) {
+      end = line.indexOf(separator, start);
+      const cell = line.slice(start, end < 0 ? line.length : end).trim();
+      if (!cell.startsWith('"')) cells.push(cell);
+      else if (cell.indexOf('"', 1) === cell.length - 1) cells.push(cell.slice(1, -1));
       else return undefined;
     }
     records.push(cells);

@@ -9,15 +9,23 @@ export interface TextBlock {
 
 export const LINE_BREAK = /\r\n|\n|\r/;
 const LONGEST_LINE = 16 * 1024 * 1024;
+// Each read costs a trip to another thread, and a small block's rows are collected young.
+const READ_BYTES = 512 * 1024;
+const BLOCK_BYTES = 64 * 1024;
 
 /** A UTF-8 file in blocks. The last block is empty. */
 export async function* readText(path: string): AsyncGenerator<TextBlock> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
   let bytesRead = 0;
   try {
-    for await (const bytes of createReadStream(path) as AsyncIterable<Buffer>) {
-      bytesRead += bytes.length;
-      yield { text: decoder.decode(bytes, { stream: true }), bytesRead, last: false };
+    for await (const bytes of createReadStream(path, {
+      highWaterMark: READ_BYTES,
+    }) as AsyncIterable<Buffer>) {
+      for (let start = 0; start < bytes.length; start += BLOCK_BYTES) {
+        const block = bytes.subarray(start, start + BLOCK_BYTES);
+        bytesRead += block.length;
+        yield { text: decoder.decode(block, { stream: true }), bytesRead, last: false };
+      }
     }
     yield { text: decoder.decode(), bytesRead, last: true };
   } catch (cause) {

@@ -1,16 +1,15 @@
-import { cleanFix, refuseFix, refuseTruck, type Fix } from '../../../schemas/locations.ts';
+import { cleanFix, refuseFix, refuseTruck, type Point } from '../../../schemas/locations.ts';
 import { shown } from '../../base/files/file-error.ts';
 import type { Cell, Row } from '../../base/files/table.ts';
 import type { Columns } from './column-names.ts';
 import { readDegrees, readNumber } from './numbers.ts';
 import { readSpeed, type SpeedUnit } from './speed-units.ts';
 import { readTime, timeText, type TimeRules } from './stamps.ts';
-import { idCopier } from './truck-ids.ts';
 
 export interface Position {
   line: number;
   truck: string;
-  fix: Fix;
+  fix: Point;
 }
 
 /** All that has been decided about a file. */
@@ -32,7 +31,6 @@ export function rowReader(
   tell: (note: string) => void,
 ): (row: Row, now: number) => Position | string {
   const { columns, speedUnit } = reading;
-  const copyId = idCopier();
   const optional = (role: 'speed' | 'heading' | 'accuracy', read: (cell: Cell) => number) => {
     const index = columns[role];
     let told = false;
@@ -72,7 +70,7 @@ export function rowReader(
     const truck = String(id);
     const fix = { at, lat, lon, speed: speed(row), heading: heading(row), accuracy: accuracy(row) };
     const refusal = refuseTruck(truck) ?? refuseFix(fix, now);
-    if (!refusal) return { line, truck: copyId(truck), fix: cleanFix(fix) };
+    if (!refusal) return { line, truck, fix: cleanFix(fix) as Point };
     const swapped = Math.abs(lat) > 90 && Math.abs(lat) <= 180 && Math.abs(lon) <= 90;
     return swapped ? `${refusal}; if the columns are swapped, name them with --columns` : refusal;
   };

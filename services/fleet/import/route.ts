@@ -3,8 +3,9 @@ import type { Route } from '../../base/http/route.ts';
 import { fileRoute } from '../../base/import/upload-route.ts';
 import type { Fleet } from '../fleet.ts';
 import { readTrucks } from '../trucks/scan.ts';
+import { behindWindowNote, countBehindWindow } from './behind-window.ts';
 import { openPositionFile, type PositionFile } from './read-positions.ts';
-import { behindWindowNote, countBehindWindow, sendPositions } from './send-positions.ts';
+import { sendPositions } from './send-positions.ts';
 
 const MAX_NAME_BYTES = 255;
 

@@ -19,6 +19,7 @@ export interface TimeRules {
 
 export const MIDNIGHT = /[T ]0?0:00(?::00(?:\.0+)?)?Z?$|\s12:00(?::00)? ?AM$/i;
 
+const ISO = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?$/;
 const WRITTEN =
   /^(.{6,32}?)(?:T|,? +|_)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,3})\d*)?)?\s?(?:([AP])\.?M\.?)? ?(Z|UTC|GMT)?(?:([+-])(\d\d?):?([0-5]\d)?)?(?: UTC|\[[\w/+-]+\])?$/i;
 const COMPACT = /^((?:19|20)\d{6}|\S{8,10}(?= ))[T ]?(\d\d)(\d\d)(\d\d)(?=$|[.Z+-])/;
@@ -43,6 +44,7 @@ export function timeText(cells: Cell[], { at, date, time }: Columns): string {
 }
 
 export function readStamp(text: string): Stamp | undefined {
+  if (ISO.test(text)) return readIso(text);
   const match = WRITTEN.exec(text.includes(':') ? text : text.replace(COMPACT, '$1 $2:$3:$4'));
   if (!match) return readEpoch(text);
   const [, day, hours, minutes, seconds = '0', fraction, half, utc, sign, zoneHours, zoneMinutes = '0'] =
@@ -59,6 +61,17 @@ export function readStamp(text: string): Stamp | undefined {
     sinceMidnight,
     offset: (+zoneHours! * 60 + +zoneMinutes) * (sign === '-' ? -60_000 : 60_000),
   };
+}
+
+/** The usual form has each part in a fixed place, and so needs no copy of each. */
+function readIso(text: string): Stamp | undefined {
+  const date = cachedDate(text.slice(0, 10));
+  if (date === undefined) return undefined;
+  const digit = (index: number): number => text.charCodeAt(index) - 0x30;
+  const pair = (index: number): number => digit(index) * 10 + digit(index + 1);
+  const milliseconds = text.length > 20 ? pair(20) * 10 + digit(22) : 0;
+  const sinceMidnight = ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + milliseconds;
+  return { date, sinceMidnight, offset: text.endsWith('Z') ? 0 : undefined };
 }
 
 // Within the range, seconds, milliseconds, microseconds and nanoseconds cannot be mistaken for each other.

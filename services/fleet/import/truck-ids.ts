@@ -28,19 +28,3 @@ export function describeIds(sample: Row[], column: number, fileTruck: string | u
     ? [`Truck ids such as ${shown(mangled)} are kept as written; did a spreadsheet change them?`]
     : [];
 }
-
-/**
- * Returns a function that gives one shared copy of each id. A slice of a string keeps the whole string
- * alive, so a caller that remembers 10,000 trucks would otherwise hold on to 10,000 blocks of the file.
- */
-export function idCopier(): (id: string) => string {
-  const copies = new Map<string, string>();
-  return (id) => {
-    const known = copies.get(id);
-    if (known !== undefined) return known;
-    if (copies.size >= 100_000) copies.clear();
-    const copy = structuredClone(id);
-    copies.set(copy, copy);
-    return copy;
-  };
-}

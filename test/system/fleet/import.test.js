@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, inject, test } from 'vitest';
 import { attach } from '../../support/instance.js';
 import { testFolder } from '../../support/test-folder.js';
-import { ROOT } from '../../support/processes.js';
+import { milepost, ROOT } from '../../support/processes.js';
 import { asLines, modelWindows } from '../../support/window-model.js';
 
 const instance = attach(inject('dataDir'));
@@ -71,17 +71,24 @@ describe.skipIf(!existsSync(GPS))('real files', () => {
   });
 });
 
-test('bad rows and rows behind the window are reported', async () => {
+const overHttp = ({ key }, path) =>
+  milepost(['import', path, '--json'], { env: { MILEPOST_URL: instance.url, MILEPOST_KEY: key } });
+
+test.each([
+  ['by the data folder', ({ name }, path) => instance.cli('import', path, '--tenant', name, '--json')],
+  ['over HTTP', overHttp],
+])('bad rows and rows behind the window are reported, %s', async (_way, run) => {
   const tenant = await instance.tenant();
   const path = join(testFolder(), 'trips.csv');
   writeFileSync(
     path,
     'truck,at,lat,lon\n007,2020-01-01T00:00:00Z,1,2\n007,2020-02-01T00:00:00Z,1,2\n007,2020-02-01T01:00:00Z,95,2\n',
   );
-  const { stdout, stderr } = await instance.cli('import', path, '--tenant', tenant.id, '--json');
+  const { stdout, stderr } = await run(tenant, path);
   expect(JSON.parse(stdout)).toEqual({ rows: 3, accepted: 2, rejected: 1, behindWindow: 1 });
   expect(stderr).toMatch(/line 4: latitude 95/);
   expect(stderr).toMatch(/Behind their truck's window.*1 row/);
+  expect(await exported(tenant)).toEqual([fix('007', '2020-02-01T00:00:00Z', 1, 2)]);
 });
 
 test('ids that start like formulas are exported as text, and import back the same', async () => {
