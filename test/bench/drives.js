@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { seeded } from './measure.js';
 
 export const SLOT_MS = 300_000;
+export const slotNow = () => Math.floor(Date.now() / SLOT_MS);
 
-/** Trucks that wander with noisy readings: one list of fixes for each slot, in time order, ending now. */
-export function* drives({ trucks, slots, seed = 1 }) {
+/** Trucks that wander with noisy readings: one list of fixes for each slot, in time order, ending now by default. */
+export function* drives({ trucks, slots, seed = 1, first = slotNow() - slots }) {
   const random = seeded(seed);
   const places = Array.from({ length: trucks }, () => ({ lat: 45 + random() * 10, lon: random() * 15 }));
-  const first = Math.floor(Date.now() / SLOT_MS) - slots;
   for (let slot = first; slot < first + slots; slot++) {
     yield places.map((place, index) => {
       place.lat += (random() - 0.5) * 0.05;

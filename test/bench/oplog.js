@@ -4,7 +4,8 @@ export const oplogEnd = async (mongo) => (await oplogOf(mongo).findOne({}, { sor
 
 /** A collection's inserts and updates after a place in the oplog: the document's id, the fields set, and when. */
 export async function* writesSince(mongo, { namespace }, since) {
-  for await (const entry of oplogOf(mongo).find({ ts: { $gt: since } })) {
+  const projection = { op: 1, ns: 1, o: 1, o2: 1, wall: 1 };
+  for await (const entry of oplogOf(mongo).find({ ts: { $gt: since } }, { projection })) {
     // MongoDB logs neighbouring inserts as one entry.
     for (const { op, ns, o, o2 } of entry.o.applyOps ?? [entry]) {
       if (ns !== namespace || (op !== 'i' && op !== 'u')) continue;

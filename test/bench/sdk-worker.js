@@ -4,10 +4,11 @@ import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { Producer } from '@platformatic/kafka';
 import avro from 'avsc';
 import { connect, defineStage, topics } from 'milepost';
+import { Registry } from 'prom-client';
 import { drives } from './drives.js';
 import { kafkaAccess, kafkajs, kafkajsProducer } from './peers/kafkajs.js';
 
-const { side, connection, topic: name, events } = JSON.parse(process.env.BENCH);
+const { side, connection, topic: name, events, group } = JSON.parse(process.env.BENCH);
 const [topic, kafkaTopic] = [{ ...topics.locations, name }, `milepost.${name}`];
 const type = avro.Type.forSchema(JSON.parse(topic.schema));
 const [fixes] = drives({ trucks: 10_000, slots: 1 });
@@ -76,9 +77,11 @@ const sides = {
     sendAll(BATCHES, (batch) => producer.send({ messages: batch.map(toMessage) }));
   },
   milepostConsumer: () =>
-    connect(connection).run(defineStage({ name: 'empty', from: topic, handle: () => count(1) })),
+    connect({ ...connection, metrics: new Registry() }).run(
+      defineStage({ name: group, from: topic, handle: () => count(1) }),
+    ),
   async bareConsumer() {
-    const consumer = kafkajs(connection).consumer({ groupId: 'bare' });
+    const consumer = kafkajs(connection).consumer({ groupId: group });
     await consumer.subscribe({ topic: kafkaTopic, fromBeginning: true });
     await consumer.run({
       async eachBatch({ batch }) {

@@ -2,8 +2,11 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execaNode } from 'execa';
 import { connect, topics } from 'milepost';
-import { startInstance } from '../support/instance.js';
-import { note, ratio } from './measure.js';
+import { startInstance, uniqueName } from '../support/instance.js';
+import { median, note, ratio } from './measure.js';
+
+const RUNS = 3;
+const EVENTS = 1_500_000;
 
 export default async function sdk(defer) {
   const instance = await startInstance({ args: ['--run', 'api'] });
@@ -16,7 +19,7 @@ export default async function sdk(defer) {
   async function measure(label, side, topic, events) {
     await client.declare({ ...topics.locations, name: topic });
     const { stdout } = await execaNode(join(import.meta.dirname, 'sdk-worker.js'), {
-      env: { BENCH: JSON.stringify({ connection, side, topic, events }) },
+      env: { BENCH: JSON.stringify({ connection, side, topic, events, group: uniqueName('group') }) },
       nodeOptions: [],
     });
     const { written } = (await instance.admin.all('/v1/ops/topics')).find(({ name }) => name === topic);
@@ -24,14 +27,26 @@ export default async function sdk(defer) {
     return note(label, Number(stdout), 'events/s');
   }
 
-  const figures = {
-    single: await measure('Milepost, one event a call', 'milepostSingle', 'a', 500_000),
-    kafkajs: await measure('kafkajs with the registry client', 'kafkajsSingle', 'b', 100_000),
-    batches: await measure('Milepost, batches', 'milepostBatches', 'c', 2_000_000),
-    platformatic: await measure('@platformatic/kafka, batches', 'platformaticBatches', 'd', 1_000_000),
-    stage: await measure('Milepost, an empty handler', 'milepostConsumer', 'c', 2_000_000),
-    bare: await measure('kafkajs and avsc, reading alone', 'bareConsumer', 'c', 2_000_000),
-  };
+  const runs = [];
+  for (let run = 0; run < RUNS; run++) {
+    const [single, kafkajs, batches, platformatic] = [...'abcd'].map((topic) => topic + run);
+    runs.push({
+      single: await measure('Milepost, one event a call', 'milepostSingle', single, 300_000),
+      kafkajs: await measure('kafkajs with the registry client', 'kafkajsSingle', kafkajs, 60_000),
+      batches: await measure('Milepost, batches', 'milepostBatches', batches, EVENTS),
+      platformatic: await measure(
+        '@platformatic/kafka, batches',
+        'platformaticBatches',
+        platformatic,
+        EVENTS,
+      ),
+      stage: await measure('Milepost, an empty handler', 'milepostConsumer', batches, EVENTS),
+      bare: await measure('kafkajs and avsc, reading alone', 'bareConsumer', batches, EVENTS),
+    });
+  }
+  const figures = Object.fromEntries(
+    Object.keys(runs[0]).map((side) => [side, median(runs.map((run) => run[side]))]),
+  );
   return {
     ratios: {
       kafkajs: ratio(figures.single / figures.kafkajs, 5),
