@@ -1,4 +1,4 @@
-import { type AnyBulkWriteOperation, type Db } from 'mongodb';
+import { type AnyBulkWriteOperation, type Db, type Filter } from 'mongodb';
 import { insertNew } from '../../base/mongo.ts';
 import { BucketWrite } from './bucket-write.ts';
 import { type Bucket, bucketId, bucketPrefix, bucketsOf, marksOf, type TruckMark } from './documents.ts';
@@ -8,6 +8,8 @@ import { oldestBucket, type WindowSettings } from './window.ts';
 // MongoDB works on one request with one core, and each waits for the journal.
 const WRITES_AT_ONCE = 4;
 const MIN_TRUCKS_PER_WRITE = 200;
+// Ranges that share a delete cost half as much, but a long list takes MongoDB quadratic time.
+const RANGES_PER_DELETE = 50;
 
 /**
  * Writes reports into their trucks' windows. Any order, and any number of repeats, give the same result.
@@ -22,11 +24,13 @@ export async function writeHistory(
   const { trucks: gathered, bytes } = gather(reports, window);
   const trucks = await admit(gathered);
   const size = Math.max(MIN_TRUCKS_PER_WRITE, Math.ceil(trucks.length / WRITES_AT_ONCE));
-  const parts = Array.from({ length: Math.ceil(trucks.length / size) }, (_none, part) =>
-    trucks.slice(part * size, (part + 1) * size),
-  );
-  await Promise.all(parts.map((part) => writeTrucks(db, window, part, bytes)));
+  await Promise.all(piecesOf(trucks, size).map((part) => writeTrucks(db, window, part, bytes)));
 }
+
+const piecesOf = <Item>(items: Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_none, piece) =>
+    items.slice(piece * size, (piece + 1) * size),
+  );
 
 async function writeTrucks(
   db: Db,
@@ -40,6 +44,7 @@ async function writeTrucks(
   const marked = new Map(marks.map(({ _id, bucket }) => [_id, bucket]));
   const fresh: BucketWrite[] = [];
   const changes: AnyBulkWriteOperation<Bucket>[] = [];
+  const behind: Filter<Bucket>[] = [];
   const newMarks: TruckMark[] = [];
   const movedMarks: TruckMark[] = [];
 
@@ -56,19 +61,24 @@ async function writeTrucks(
     }
     if (newestBucket <= mark) continue;
     (mark < 0 ? newMarks : movedMarks).push({ _id: key, bucket: newestBucket });
-    if (mark >= 0 && oldest > 0) {
-      changes.push({
-        deleteMany: { filter: { _id: { $gte: bucketId(prefix, 0), $lt: bucketId(prefix, oldest) } } },
-      });
-    }
+    if (mark >= 0 && oldest > 0)
+      behind.push({ _id: { $gte: bucketId(prefix, 0), $lt: bucketId(prefix, oldest) } });
   }
 
   for (const existing of await insertNew(bucketsOf(db), fresh)) changes.push(existing.asMerge());
+  for (const $or of piecesOf(behind, RANGES_PER_DELETE)) changes.push({ deleteMany: { filter: { $or } } });
   if (changes.length > 0) await bucketsOf(db).bulkWrite(changes, { ordered: false });
 
   // Last, so that a mark never points at a bucket that is not there.
-  const moves = [...movedMarks, ...(await insertNew(marksOf(db), newMarks))].map(({ _id, bucket }) => ({
-    updateOne: { filter: { _id }, update: { $max: { bucket } }, upsert: true },
+  await moveMarks(db, [...movedMarks, ...(await insertNew(marksOf(db), newMarks))]);
+}
+
+/** Trucks enter a bucket at about the same time, so one update moves many. */
+async function moveMarks(db: Db, marks: TruckMark[]): Promise<void> {
+  const byBucket = new Map<number, string[]>();
+  for (const { _id, bucket } of marks) if (!byBucket.get(bucket)?.push(_id)) byBucket.set(bucket, [_id]);
+  const moves = [...byBucket].map(([bucket, $in]) => ({
+    updateMany: { filter: { _id: { $in } }, update: { $max: { bucket } } },
   }));
   if (moves.length > 0) await marksOf(db).bulkWrite(moves, { ordered: false });
 }
