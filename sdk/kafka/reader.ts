@@ -144,15 +144,3 @@ interface Answer {
   fetched: FetchedPartition[];
   error?: Error;
 }
-
-/** Reads partitions, all by default, from their start to their present end. */
-export async function* readAll(
-  cluster: Cluster,
-  topic: string,
-  partitions?: number[],
-): AsyncGenerator<Chunk, void> {
-  const starts = await offsetsAt(cluster, topic, 'earliest');
-  const until = await offsetsAt(cluster, topic, 'latest');
-  const from = [...starts.entries()].filter(([partition]) => partitions?.includes(partition) ?? true);
-  yield* read(cluster.settings, { topic, from, until });
-}

@@ -1,3 +1,5 @@
+import { shown } from './file-error.ts';
+
 /** Text, or a number where the format has numbers. A missing value is '' or absent. */
 export type Cell = string | number | undefined;
 
@@ -30,4 +32,14 @@ export async function sampleRows(table: Table, count: number): Promise<Row[]> {
     if (sample.length >= count) break;
   }
   return sample;
+}
+
+/** Which column was taken for what, for the user to check. */
+export function describeRoles(table: Table, columns: Partial<Record<string, number>>): string {
+  const roles = Object.entries(columns).flatMap(([role, index]) =>
+    index === undefined
+      ? []
+      : `${role} from ${table.header ? shown(table.header[index]) : `column ${index + 1}`}`,
+  );
+  return `Reading ${roles.join(', ')}.`;
 }

@@ -94,16 +94,6 @@ export async function openMappedCsv<Role extends string>(
   };
 }
 
-/** Which column was taken for what, for the user to check. */
-export function describeRoles({ table, columns }: MappedTable<string>): string {
-  const roles = Object.entries(columns).flatMap(([role, index]) =>
-    index === undefined
-      ? []
-      : `${role} from ${table.header ? shown(table.header[index]) : `column ${index + 1}`}`,
-  );
-  return `Reading ${roles.join(', ')}.`;
-}
-
 const indexesWhere = (header: string[], fits: (name: string, index: number) => boolean): number[] =>
   header.flatMap((name, index) => (fits(name, index) ? index : []));
 

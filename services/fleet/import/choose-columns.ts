@@ -1,6 +1,7 @@
+import { wordsOf } from '../../base/files/column-words.ts';
 import { FileError, shown } from '../../base/files/file-error.ts';
 import type { Row, Table } from '../../base/files/table.ts';
-import { bestNamed, VAGUE_TRUCK, wordsOf, type Columns, type Role } from './column-names.ts';
+import { bestNamed, VAGUE_TRUCK, type Columns, type Role } from './column-names.ts';
 import { readColumnsFlag } from './columns-flag.ts';
 import type { ImportOptions } from './options.ts';
 import { speedUnitIn } from './speed-units.ts';

@@ -6,8 +6,6 @@ export type Role = (typeof ROLES)[number];
 /** The index of the column that plays each role. A file has either `at`, or `date` and `time`. */
 export type Columns = Partial<Record<Role, number>>;
 
-export { wordsOf };
-
 const VEHICLE = '(truck|vehicle|veh|device|tracker|unit|asset|bus|car|van|taxi|vessel|ship)';
 const OF_FIX = '((gps|gnss|position|pos|location|loc|coords?|coordinates|geo|fix|point|attributes) )?';
 const DEGREES = '( (deg|degrees?|dd|decimal|wgs 84))*';

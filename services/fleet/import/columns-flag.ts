@@ -1,6 +1,7 @@
+import { wordsOf } from '../../base/files/column-words.ts';
 import { FileError, shown } from '../../base/files/file-error.ts';
 import type { Table } from '../../base/files/table.ts';
-import { bestNamed, ROLES, wordsOf, type Columns, type Role } from './column-names.ts';
+import { bestNamed, ROLES, type Columns, type Role } from './column-names.ts';
 
 export interface NamedColumns {
   columns: Columns;

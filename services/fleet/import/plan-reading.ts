@@ -1,7 +1,8 @@
+import { wordsOf } from '../../base/files/column-words.ts';
 import { FileError, shown } from '../../base/files/file-error.ts';
-import { sampleRows, type Table } from '../../base/files/table.ts';
+import { describeRoles, sampleRows, type Table } from '../../base/files/table.ts';
 import { chooseColumns } from './choose-columns.ts';
-import { ROLES, wordsOf, type Columns } from './column-names.ts';
+import { ROLES } from './column-names.ts';
 import { openTable } from './open-table.ts';
 import { readOptions, type ImportOptions } from './options.ts';
 import type { Reading } from './read-row.ts';
@@ -32,7 +33,8 @@ export async function planReading(
   }
   const nameOf = (index: number | undefined) => table.header?.[index ?? -1] ?? '';
 
-  const notes = fileTruck === undefined ? [describeColumns(table, columns)] : [];
+  const inOrder = Object.fromEntries(ROLES.map((role) => [role, columns[role]]));
+  const notes = fileTruck === undefined ? [describeRoles(table, inOrder)] : [];
   if (sample.length === 0) notes.push('The file holds no positions.');
   if (options.truck !== undefined) notes.push(`Every row belongs to truck ${shown(options.truck)}.`);
   else notes.push(...describeIds(sample, columns.truck!, fileTruck));
@@ -76,12 +78,4 @@ async function withoutColumns(path: string, table: Table): ReturnType<typeof pla
     truck: undefined,
   };
   return { table, reading, notes: ['The file holds no positions.'] };
-}
-
-function describeColumns({ header }: Table, columns: Columns): string {
-  const taken = ROLES.flatMap((role) => {
-    const index = columns[role];
-    return index === undefined ? [] : `${role} from ${header ? shown(header[index]) : `column ${index + 1}`}`;
-  });
-  return `Reading ${taken.join(', ')}.`;
 }

@@ -1,5 +1,5 @@
+import { wordsOf } from '../../base/files/column-words.ts';
 import type { Cell } from '../../base/files/table.ts';
-import { wordsOf } from './column-names.ts';
 import { readNumber } from './numbers.ts';
 
 export interface SpeedUnit {

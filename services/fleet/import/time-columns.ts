@@ -1,5 +1,6 @@
+import { wordsOf } from '../../base/files/column-words.ts';
 import type { Cell, Row } from '../../base/files/table.ts';
-import { bestNamed, wordsOf } from './column-names.ts';
+import { bestNamed } from './column-names.ts';
 import { readDate } from './dates.ts';
 import { MIDNIGHT, readStamp } from './stamps.ts';
 

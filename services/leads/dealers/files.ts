@@ -2,13 +2,9 @@ import { z } from 'zod';
 import { whole } from '../../base/files/column-words.ts';
 import { FileError, shown } from '../../base/files/file-error.ts';
 import { unguardFormula } from '../../base/files/formula-guard.ts';
+import { describeRoles } from '../../base/files/table.ts';
 import { cellValue, refuseRounded } from '../../base/import/cells.ts';
-import {
-  type ColumnNames,
-  columnsOption,
-  describeRoles,
-  openMappedCsv,
-} from '../../base/import/mapped-table.ts';
+import { type ColumnNames, columnsOption, openMappedCsv } from '../../base/import/mapped-table.ts';
 import type { ItemFile } from '../../base/import/send-items.ts';
 import { readPrice } from './prices.ts';
 
@@ -47,7 +43,7 @@ async function openItems(path: string, known: ColumnNames<string>, choice?: stri
   return {
     path,
     table,
-    notes: [describeRoles(mapped), ...(unused ? [`Not used: ${unused}.`] : [])],
+    notes: [describeRoles(mapped.table, mapped.columns), ...(unused ? [`Not used: ${unused}.`] : [])],
     itemOf(cells) {
       // A footer or a remark would otherwise become a dealer.
       if (cells.length === 1 && table.width > 1) return `the row has one value for ${table.width} columns`;

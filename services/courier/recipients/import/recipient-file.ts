@@ -1,12 +1,8 @@
 import { type CountryCode, isSupportedCountry } from 'libphonenumber-js';
 import { z } from 'zod';
 import { FileError, shown } from '../../../base/files/file-error.ts';
-import {
-  columnsOption,
-  describeRoles,
-  type MappedTable,
-  openMappedCsv,
-} from '../../../base/import/mapped-table.ts';
+import { describeRoles } from '../../../base/files/table.ts';
+import { columnsOption, type MappedTable, openMappedCsv } from '../../../base/import/mapped-table.ts';
 import type { ItemFile } from '../../../base/import/send-items.ts';
 import { lacksCountry } from '../../../base/phone.ts';
 import { COLUMN_NAMES, type Role } from './column-names.ts';
@@ -87,7 +83,7 @@ async function checkRows(
 function describe(mapped: MappedTable<Role>, optOuts: string[]): string[] {
   const { columns, others } = mapped;
   return [
-    describeRoles(mapped),
+    describeRoles(mapped.table, mapped.columns),
     columns.id === undefined &&
       'No column holds ids, so the email address is the id, or else the phone number.',
     others.length > 0 && `Fields for templates: ${others.map(({ name }) => name).join(', ')}.`,
