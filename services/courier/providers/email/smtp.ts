@@ -7,7 +7,10 @@ import { judgeFailure, type SmtpFailure } from './refusals.ts';
 const SEND_TIMEOUT_MS = 15_000;
 
 export async function openPool(url: string, maxConnections: number): Promise<Mail<SMTPPoolSentMessageInfo>> {
-  const { createTransport } = await import('nodemailer');
+  const [{ createTransport }, { inOnePiece }] = await Promise.all([
+    import('nodemailer'),
+    import('./whole.ts'),
+  ]);
   return createTransport({
     url,
     pool: true,
@@ -18,7 +21,7 @@ export async function openPool(url: string, maxConnections: number): Promise<Mai
     connectionTimeout: 5000,
     disableFileAccess: true,
     disableUrlAccess: true,
-  });
+  }).use('stream', inOnePiece);
 }
 
 export function smtpProvider(name: string, url: string, from: Mailbox, connections: number): Provider {
