@@ -17,8 +17,10 @@ const LONGEST_VALIDITY_S = 36_000;
 const UNUSABLE_CALLBACK = 21609;
 // Not a phone number, and not a mobile one.
 const DEAD_NUMBER = new Set([21211, 21614]);
-// Our sender is missing, has a full queue, or is not this account's.
-const OUR_SENDER = new Set([21603, 21611, 21659, 21660, 21701]);
+// Our sender is missing, malformed, unable to send SMS, not this account's, or has a full queue.
+const OUR_SENDER = new Set([21212, 21601, 21603, 21607, 21611, 21660, 21661, 21701, 21705]);
+// The same, or it is a short code and this one number is in another country.
+const OUR_SENDER_HERE = new Set([21606, 21659]);
 
 export function twilioProvider(
   { sid, token, from, apiUrl }: TwilioAccount,
@@ -31,6 +33,7 @@ export function twilioProvider(
     'content-type': 'application/x-www-form-urlencoded',
   };
   const statuses = new StatusJudge();
+  const isShortCode = /^\d{3,8}$/.test(from);
   let reachable = true;
 
   async function post(letter: Letter): Promise<Verdict> {
@@ -53,7 +56,8 @@ export function twilioProvider(
     // Twilio's words may name the account, which is not for tenants to see.
     const words = code ? `${code} ${said?.message}`.replaceAll(sid, '…') : (said?.sid ?? '');
     const verdict = statuses.judge(answer, words);
-    if (OUR_SENDER.has(code)) return { kind: 'down', answer: verdict.answer };
+    if (OUR_SENDER.has(code) || (OUR_SENDER_HERE.has(code) && !isShortCode))
+      return { kind: 'down', answer: verdict.answer };
     return DEAD_NUMBER.has(code) ? { kind: 'refused', answer: verdict.answer, bounced: true } : verdict;
   }
 

@@ -66,6 +66,17 @@ test('a bad number bounces, and STOP or a long text only fails', async () => {
   expect(await send('twilio')).toEqual({ ...failed('21211'), bounced: true });
 });
 
+test('a sender that cannot send puts Twilio down, but a short code abroad fails only that SMS', async () => {
+  const [byNumber, byShortCode] = [await open(), await open(() => ({ TWILIO_FROM: '54321' }))];
+  byShortCode.twilio.account.from = '54321';
+  const kindsFor = async (code) => {
+    for (const { twilio } of [byNumber, byShortCode]) twilio.refusals.set(phone, code);
+    return [(await byNumber.send('twilio')).kind, (await byShortCode.send('twilio')).kind];
+  };
+  for (const code of [21212, 21601, 21661]) expect(await kindsFor(code)).toEqual(['down', 'down']);
+  for (const code of [21606, 21659]) expect(await kindsFor(code)).toEqual(['down', 'refused']);
+});
+
 test.each([
   ['twilio', { TWILIO_AUTH_TOKEN: 'wrong' }],
   ['twilio', { TWILIO_FROM: '+15005550001' }],
