@@ -18,6 +18,7 @@ export { showSettings } from './kafka/topic-settings.ts';
 export type { KafkaProducer, KafkaProducerOptions } from './kafka/producer.ts';
 export type { SchemaVersion } from './kafka/registry-client.ts';
 export { isSideTopic } from './kafka/topics.ts';
+export { Roster } from './roster.ts';
 export { retryDelay } from './stage/backoff.ts';
 export {
   type BatchContext,

@@ -1,11 +1,12 @@
 import { describeError } from '../errors.ts';
+import type { Roster } from '../roster.ts';
 import { Call, type CallServices, type Pending } from './call.ts';
 import type { Received } from './define.ts';
 import type { Entry } from './entry.ts';
 import { type VerdictServices, Verdicts } from './verdicts.ts';
 
 export interface AttemptServices extends CallServices, VerdictServices {
-  calls: Set<Call>;
+  calls: Roster<Call>;
 }
 
 const hasKnownSchema = ({ source, record }: Entry): boolean => source.decoder.knows(record);

@@ -5,6 +5,7 @@ import type { Assignment, Member, Standing } from '../kafka/member.ts';
 import { Writer } from '../kafka/writer.ts';
 import { endsWithin } from '../waiting.ts';
 import type { AttemptServices } from './attempt.ts';
+import { Roster } from '../roster.ts';
 import { Committer, readCommitNote } from './committer.ts';
 import type { Stage } from './define.ts';
 import { Intake } from './intake.ts';
@@ -70,7 +71,7 @@ export class Session {
       writer: this.#writer,
       journal,
       scheduler,
-      calls: new Set(),
+      calls: new Roster(),
     };
     this.#pump = new Pump(this.#services, { broken, changed: commitSoon });
     this.#intake = new Intake(cluster, this.#services, this.#ending.signal, () => {

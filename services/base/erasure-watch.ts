@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Db } from 'mongodb';
-import { endsWithin, pause } from '../../sdk/index.ts';
+import { endsWithin, pause, Roster } from '../../sdk/index.ts';
 import { Erased } from './erased.ts';
 import { editionOf, erasuresOf, OPEN, WITNESS_GONE_MS, witnessesOf } from './erasure-records.ts';
 import type { Secrets } from './secrets.ts';
 
 /** Something that may write or publish tenants' data. */
 export interface Work {
+  /** The number of the last look before it began. */
+  began: number;
   concerns(tenant: string): boolean;
 }
 
@@ -24,8 +26,7 @@ export class ErasureWatch extends Erased {
   readonly #db: Db;
   readonly #id = randomUUID();
   readonly #closing = new AbortController();
-  /** Each with the number of the last look before it began. */
-  readonly #running = new Map<Work, number>();
+  readonly #running = new Roster<Work>();
   /** The open erasures' editions, each with the look that found it. */
   #found = new Map<string, number>();
   #looks = 0;
@@ -64,8 +65,10 @@ export class ErasureWatch extends Erased {
     return (this.#looking ??= this.#look().finally(() => (this.#looking = undefined)));
   }
 
-  begin(work: Work): void {
-    this.#running.set(work, this.#looks);
+  begin(concerns: Work['concerns']): Work {
+    const work = { began: this.#looks, concerns };
+    this.#running.add(work);
+    return work;
   }
 
   end(work: Work): void {
@@ -75,8 +78,7 @@ export class ErasureWatch extends Erased {
   /** For work outside the stages, which must ask what is erased only once it is inside. No tenant means all. */
   async during<Result>(tenant: string | undefined, act: () => Result): Promise<Awaited<Result>> {
     if (!this.isCurrent) await this.look();
-    const work = { concerns: (other: string) => (tenant ?? other) === other };
-    this.begin(work);
+    const work = this.begin((other) => (tenant ?? other) === other);
     try {
       return await act();
     } finally {
@@ -107,7 +109,7 @@ export class ErasureWatch extends Erased {
 
   /** Whether work for a tenant that began before a look is still running. */
   #worksFrom(look: number, tenant: string): boolean {
-    for (const [work, began] of this.#running) if (began < look && work.concerns(tenant)) return true;
+    for (const work of this.#running) if (work.began < look && work.concerns(tenant)) return true;
     return false;
   }
 

@@ -12,7 +12,7 @@ type Batch = readonly Received<unknown>[];
  * while its erasure is under way, so that the erasure cannot take new data with it.
  */
 export function erasureGate({ erasures, parking }: Platform, sieve: Sieve, group: string): StageGate {
-  const running = new Map<Batch, Work>();
+  const running = new WeakMap<Batch, Work>();
 
   function hold(received: Received<unknown>, tenant: string): Promise<void> {
     // With its time, since offsets start again after a restore.
@@ -40,11 +40,10 @@ export function erasureGate({ erasures, parking }: Platform, sieve: Sieve, group
 
   return {
     enter(batch) {
-      const work: Work = {
-        concerns: (tenant) => batch.some(({ key }) => (tenantOfKey(key) ?? tenant) === tenant),
-      };
+      const work = erasures.begin((tenant) =>
+        batch.some(({ key }) => (tenantOfKey(key) ?? tenant) === tenant),
+      );
       running.set(batch, work);
-      erasures.begin(work);
       const { horizon } = erasures;
       const clear = horizon === -Infinity || batch.every(({ receivedAt }) => receivedAt > horizon);
       return clear && erasures.isCurrent ? batch : sift(batch);
