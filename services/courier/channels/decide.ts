@@ -40,3 +40,21 @@ export function decide(given: Circumstances): { skip: string } | { waitUntil: nu
     quietHours && !message.urgent && quietUntil(now, quietHours, recipient.timezone ?? given.tenantZone);
   return loudAt ? { waitUntil: Math.min(loudAt, message.expiresAt ?? Infinity) } : undefined;
 }
+
+// After these a delivery is parked between tries, so that a failing destination never fills the waiting limit.
+const QUICK_TRIES = 3;
+const GIVE_UP_AFTER_MS = 24 * 3_600_000;
+const LONGEST_OWN_REST_MS = 15 * 60_000;
+
+/** What follows when a provider says "later", perhaps with a wait of its own. */
+export function afterPutOff(
+  { receivedAt, attempt }: { receivedAt: number; attempt: number },
+  askedMs = 0,
+  now: number,
+): 'retry' | 'give up' | { waitUntil: number } {
+  const ageMs = now - receivedAt;
+  if (ageMs > GIVE_UP_AFTER_MS) return 'give up';
+  if (attempt < QUICK_TRIES && ageMs < 60_000 && askedMs <= 5000) return 'retry';
+  const restMs = Math.max(askedMs, Math.min(LONGEST_OWN_REST_MS, 2000 + ageMs / 4));
+  return { waitUntil: now + Math.min(restMs, GIVE_UP_AFTER_MS) };
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decide } from '../../../../services/courier/channels/decide.ts';
+import { afterPutOff, decide } from '../../../../services/courier/channels/decide.ts';
 
 const HOUR = 3_600_000;
 const MIDNIGHT = Date.parse('2026-06-01T00:00Z');
@@ -32,3 +32,15 @@ test.each([
   [{ quietHours, message: { urgent: true } }, undefined],
   [{ quietHours, channel: 'inbox' }, undefined],
 ])('%j', (given, verdict) => expect(decide({ ...usual, ...given })).toEqual(verdict));
+
+test.each([
+  [{ ageMs: 0, attempt: 1 }, 'retry'],
+  [{ ageMs: 0, attempt: 1, askedMs: 5000 }, 'retry'],
+  [{ ageMs: 0, attempt: 1, askedMs: 60_000 }, { waitUntil: 60_000 }],
+  [{ ageMs: 4000, attempt: 3 }, { waitUntil: 3000 }],
+  [{ ageMs: 5 * HOUR, attempt: 1 }, { waitUntil: HOUR / 4 }],
+  [{ ageMs: 0, attempt: 1, askedMs: 100 * HOUR }, { waitUntil: 24 * HOUR }],
+  [{ ageMs: 25 * HOUR, attempt: 1 }, 'give up'],
+])('a delivery that is put off with %o: %o', ({ ageMs, attempt, askedMs }, next) => {
+  expect(afterPutOff({ receivedAt: -ageMs, attempt }, askedMs, 0)).toEqual(next);
+});
