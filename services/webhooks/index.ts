@@ -8,6 +8,7 @@ import { deliveryRoutes } from './delivery-routes.ts';
 import { webhooksEraser } from './erase.ts';
 import { addresser, eventsOf } from './events.ts';
 import { partnerRoutes } from './partner-routes.ts';
+import { PartnerStore } from './partner-store.ts';
 import { destinations, partnersOf } from './partners.ts';
 import { sendStage } from './stage.ts';
 
@@ -23,7 +24,10 @@ export function createWebhooks(platform: Platform, { findTenant }: { findTenant:
 
   return {
     name: 'webhooks',
-    routes: [...partnerRoutes(platform, known, backlog), ...deliveryRoutes(platform, known)],
+    routes: [
+      ...partnerRoutes(platform, new PartnerStore(platform, known), backlog),
+      ...deliveryRoutes(platform, known),
+    ],
     stages: [sendStage(platform, known, backlog)],
     tasks: [backlogTask(platform, backlog, findTenant)],
     address: addresser(db),
