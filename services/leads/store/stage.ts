@@ -1,12 +1,5 @@
 import type { Db } from 'mongodb';
-import {
-  defineStage,
-  InvalidEventError,
-  type Lead,
-  type Received,
-  type Stage,
-  topics,
-} from '../../../sdk/index.ts';
+import { defineStage, InvalidEventError, type Lead, type Stage, topics } from '../../../sdk/index.ts';
 import type { FindTenant } from '../../base/job.ts';
 import { keepFirst } from '../../base/keep-first.ts';
 import { ofKnownTenants } from '../../base/known-tenants.ts';
@@ -25,24 +18,25 @@ export function storeStage(db: Db, findTenant: FindTenant, directory: Directory)
     from: topics.leadsEnriched,
     emits: [topics.leadsStored],
     async handleBatch(batch, { emit, fail }) {
-      const firsts = new Map<string, Received<Lead>>();
-      for (const received of await ofKnownTenants(batch, findTenant, fail)) {
+      const sound = (await ofKnownTenants(batch, findTenant, fail)).filter((received) => {
         const { id, tenant, source, externalId } = received.event;
-        if (id !== leadId(tenant, source, externalId))
-          fail(received, new InvalidEventError("The id is not this lead's; send leads to leads.received."));
-        else if (!firsts.has(id)) firsts.set(id, received);
-      }
+        if (id === leadId(tenant, source, externalId)) return true;
+        return fail(
+          received,
+          new InvalidEventError("The id is not this lead's; send leads to leads.received."),
+        );
+      });
 
       const now = new Date();
       const documents = await Promise.all(
-        [...firsts.values()].map(async ({ event }) => {
+        sound.map(async ({ event }) => {
           const dealerEmail = (await directory.findDealer(event.tenant, event.dealer))?.email ?? null;
           return toDocument({ ...event, dealerEmail }, now);
         }),
       );
       // A known lead goes on as it was first stored: the first try may have ended before it was passed on.
-      for (const stored of await keepFirst(leads, documents))
-        emit(topics.leadsStored, toLead(stored), firsts.get(stored._id));
+      for (const [index, stored] of (await keepFirst(leads, documents)).entries())
+        emit(topics.leadsStored, toLead(stored), sound[index]);
     },
   });
 }
