@@ -7,6 +7,9 @@ import { type Destination, type Partner, partnersOf } from './partners.ts';
 
 export const GROUP = 'webhook-send';
 
+// The task looks twice a second, and each mark is a write that waits for the journal.
+const MARK_SPACING_MS = 250;
+
 type Named = Pick<Partner, '_id' | 'tenant'>;
 
 /**
@@ -22,7 +25,7 @@ export class Backlog {
       { _id: { $in: [...new Set(ids)] } },
       { $set: { backlogMark: randomUUID() } },
     );
-  });
+  }, MARK_SPACING_MS);
 
   constructor(platform: Platform, known: Lookup<Destination>) {
     this.#platform = platform;

@@ -60,16 +60,18 @@ export function sendStage(
     const circuit = `${partner._id}/${partner.epoch}`;
     const tried = await lanes.run(partner._id, partner.concurrency, async () => {
       if (breakers.waitMs(circuit) > 0) return undefined;
-      const { retryAfterMs, ...result } = await post(outbound, partner, webhook);
-      const askedMs = retryAfterMs && Math.min(retryAfterMs, LONGEST_ASKED_REST_MS);
+      const result = await post(outbound, partner, webhook);
+      const askedMs = result.retryAfterMs && Math.min(result.retryAfterMs, LONGEST_ASKED_REST_MS);
       if (result.outcome !== 'failed') breakers.succeeded(circuit);
       return { result, askedMs, open: result.outcome === 'failed' && breakers.failed(circuit, askedMs) };
     });
     if (!tried) return backlog.park(received);
 
     const { result, askedMs = 0, open } = tried;
-    const attempt = { ...result, _id, partner: partner._id, subject: webhook.subject, at: new Date() };
-    if (result.outcome !== 'failed') {
+    const { outcome, status, answer, ms } = result;
+    const { subject } = webhook;
+    const attempt = { _id, partner: partner._id, subject, at: new Date(), outcome, status, answer, ms };
+    if (outcome !== 'failed') {
       // The send must be recorded whatever happens here; the next success reopens it too.
       if (partner.downSince) await backlog.reopen(partner).catch(() => {});
       return attempt;
