@@ -14,6 +14,8 @@ const SERVER_REPLIES = new Set([421, 454, 530, 535, 538]);
 const DEAD_MAILBOX = /^5\.(1\.(1|2|3|6|10)|2\.1)$/;
 const DEAD_MAILBOX_WORDS =
   /(unknown|no such|invalid) (user|mailbox|recipient)|(user|mailbox|recipient) (unknown|not found|unavailable)|does not exist/i;
+// Gmail gives a mailbox that gets mail too fast the same 550 5.2.1 as a disabled one.
+const BUSY_MAILBOX_WORDS = /receiving mail (at a rate|too quickly)/i;
 // Postfix and others keep their refusal of a sender until the recipient is named.
 const SENDER_WORDS = /\bsender (address|verify|rejected)/i;
 
@@ -32,7 +34,7 @@ export function judgeFailure(failure: SmtpFailure, tenantsSender: boolean): Verd
   // 5.4.5 is how Gmail says that the day's quota is used up.
   if (SERVER_REPLIES.has(responseCode) || status === '5.4.5' || (aboutSender && !tenantsSender))
     return { kind: 'down', answer };
-  if (responseCode < 500) return { kind: 'later', answer };
+  if (responseCode < 500 || BUSY_MAILBOX_WORDS.test(response)) return { kind: 'later', answer };
 
   const vague = !status || /^5\.[015]\.0$/.test(status);
   const dead = vague ? DEAD_MAILBOX_WORDS.test(response) : DEAD_MAILBOX.test(status);

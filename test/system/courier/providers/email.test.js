@@ -101,6 +101,8 @@ test("a recipient's refusal is classed by the server's reply", async () => {
     ['552 5.2.2 Mailbox full', 'refused', false],
     ['550 5.7.1 Blocked as spam', 'refused', false],
     ['554 5.7.1 Relay access denied', 'refused', false],
+    ['550 5.2.1 This account is disabled', 'refused', true],
+    ['550 5.2.1 The user is receiving mail at a rate that prevents more', 'later'],
     ['450 4.2.0 Greylisted', 'later'],
     ['550 5.1.0 Sender address rejected: User unknown', 'down'],
     ['530 5.7.0 Authentication required', 'down'],
