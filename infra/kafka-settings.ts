@@ -35,6 +35,8 @@ export function kafkaProperties({ port, controllerPort, password, logDir }: Kafk
     'listener.name.client.plain.sasl.jaas.config': login,
     'listener.name.controller.plain.sasl.jaas.config': login,
 
+    // The default holds 128 MB of the heap for good, which keeps the garbage collector marking.
+    'log.cleaner.dedupe.buffer.size': 32 * 2 ** 20,
     'auto.create.topics.enable': false,
     'group.initial.rebalance.delay.ms': 0,
     // Ten years: a paused group must find its offsets again.
