@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { MongoClient } from 'mongodb';
 import { startInstance } from '../support/instance.js';
-import { median, note, ratio, secondsOf, until, watchMemory } from './measure.js';
+import { median, note, ratio, secondsOf, tune, until, watchMemory } from './measure.js';
 import { bareNodemailer, bullmqCourier, MAIL_CONNECTIONS, poster, withoutQueue } from './peers/courier.js';
 import { startRedis } from './peers/redis.js';
 import { startSinks } from './sinks.js';
@@ -58,32 +58,47 @@ export default async function courier(defer) {
       60_000,
     );
   };
-  async function measure(label, shape, work, runs = 3) {
-    const rates = [];
-    for (let run = 0; run <= runs; run++) rates.push(await sinks.rate(shape, work));
-    return note(label, median(rates.slice(1)), 'deliveries/s'); // The first run warms up.
+  /** The sides take turns, after a round that warms them up. */
+  async function race(shape, runs, sides) {
+    const rates = Object.keys(sides).map(() => []);
+    for (let run = 0; run <= runs; run++)
+      for (const [index, work] of Object.values(sides).entries())
+        rates[index].push(await sinks.rate(shape, work));
+    return Object.keys(sides).map((label, index) =>
+      note(label, median(rates[index].slice(1)), 'deliveries/s'),
+    );
   }
 
   const people = peopleOf(COUNT);
   const api = await tenantWith(people);
   const [atOnce, slow] = [{ count: COUNT }, { count: COUNT, delayMs: 50 }];
+  const sms = broadcast(api, 'sms', COUNT);
+  const onBullmq = () => bullmq.send(people, content.text);
+  await sinks.rate(atOnce, onBullmq);
+  const bullmqConcurrency = await tune('BullMQ', bullmq.setConcurrency, () => sinks.rate(atOnce, onBullmq));
+  // As much warming as BullMQ has had.
+  for (let run = 0; run < 4; run++) await sinks.rate(atOnce, sms);
+
+  const [milepost, peer] = await race(atOnce, 3, {
+    'Milepost, answers at once': sms,
+    'BullMQ, answers at once': onBullmq,
+  });
+  const [milepostSlow, noQueueSlow] = await race(slow, 1, {
+    'Milepost, answers in 50 ms': sms,
+    'No queue, answers in 50 ms': () => withoutQueue(post, people, content.text),
+  });
+  const [milepostMail, nodemailer] = await race(atOnce, 1, {
+    'Milepost, email': broadcast(api, 'email', COUNT),
+    'Pooled nodemailer': () => bareNodemailer(sinks.smtpPort, people, content),
+  });
   const figures = {
-    milepost: await measure('Milepost, answers at once', atOnce, broadcast(api, 'sms', COUNT)),
-    bullmq: await measure('BullMQ, answers at once', atOnce, () => bullmq.send(people, content.text)),
-    milepostSlow: await measure('Milepost, answers in 50 ms', slow, broadcast(api, 'sms', COUNT), 1),
-    noQueueSlow: await measure(
-      'No queue, answers in 50 ms',
-      slow,
-      () => withoutQueue(post, people, content.text),
-      1,
-    ),
-    milepostMail: await measure('Milepost, email', atOnce, broadcast(api, 'email', COUNT), 1),
-    nodemailer: await measure(
-      'Pooled nodemailer',
-      atOnce,
-      () => bareNodemailer(sinks.smtpPort, people, content),
-      1,
-    ),
+    milepost,
+    bullmq: peer,
+    bullmqConcurrency,
+    milepostSlow,
+    noQueueSlow,
+    milepostMail,
+    nodemailer,
     acceptMs: note('Accepting the message', 1000 * median(accepts), 'ms'),
     insertMs: note('Inserting 20,000 rows', 1000 * (await timeInsert(instance, people)), 'ms'),
   };

@@ -4,7 +4,7 @@ import { MongoClient } from 'mongodb';
 import { freePort } from '../../infra/ports.ts';
 import { startInstance } from '../support/instance.js';
 import { launch } from '../support/processes.js';
-import { median, note, ratio, secondsOf, seeded } from './measure.js';
+import { median, note, ratio, secondsOf, seeded, tune } from './measure.js';
 import { startRedis } from './peers/redis.js';
 import { signedLoad } from './signed-load.js';
 import { startSinks } from './sinks.js';
@@ -70,18 +70,20 @@ export default async function leads(defer) {
     };
   }
 
-  /** Each side's leads a second, from the first request until the last has reached every healthy partner. */
+  /** Leads a second, from the first request until the last has reached every healthy partner. */
+  async function rateOf({ url, partners, stored }, bodies) {
+    const before = await stored();
+    const rate = await sinks.rate({ count: bodies.length * partners }, signedLoad(url, SECRET, bodies));
+    await instance.settled();
+    assert.equal(await stored(), before + bodies.length);
+    return rate / partners;
+  }
+
   async function race(count, sides) {
     const rates = sides.map(() => []);
     for (let run = 0; run < RUNS; run++) {
       const bodies = leadsOf(run, count);
-      for (const [index, { url, partners, stored }] of sides.entries()) {
-        rates[index].push(
-          (await sinks.rate({ count: count * partners }, signedLoad(url, SECRET, bodies))) / partners,
-        );
-        await instance.settled();
-        assert.equal(await stored(), count * (run + 1));
-      }
+      for (const [index, side] of sides.entries()) rates[index].push(await rateOf(side, bodies));
     }
     return rates.map(median);
   }
@@ -91,10 +93,18 @@ export default async function leads(defer) {
     fewMs: note('An overview among 1,000 dealers', fewMs, 'ms'),
     manyMs: note('An overview among 10,000 dealers', manyMs, 'ms'),
   };
-  const [milepost, bullmq] = await race(LEADS, [
-    await milepostWith(['one']),
-    await startPeer(instance, mongo, sinks, defer),
-  ]);
+  const ours = await milepostWith(['one']);
+  const peer = await startPeer(instance, mongo, sinks, defer);
+  // Both sides warm up on the leads with which BullMQ finds its best setting.
+  let trials = 0;
+  async function trial() {
+    const bodies = leadsOf(`trial-${trials++}`, LEADS / 4);
+    await rateOf(ours, bodies);
+    return rateOf(peer, bodies);
+  }
+  await trial();
+  figures.bullmqConcurrency = await tune('BullMQ', peer.setConcurrency, trial);
+  const [milepost, bullmq] = await race(LEADS, [ours, peer]);
   figures.milepost = note('Milepost, one partner', milepost, 'leads/s');
   figures.bullmq = note('BullMQ, one partner', bullmq, 'leads/s');
 
@@ -121,9 +131,10 @@ async function startPeer({ dataDir, connection: { mongodbUri } }, mongo, sinks, 
   defer(stop);
   const db = mongo.db('peer');
   await db.collection('ads').insertMany(ads.map(({ id, ...ad }) => ({ _id: id, ...ad })));
-  const port = await freePort();
+  const [port, tuningPort] = [await freePort(), await freePort()];
   const settings = {
     port,
+    tuningPort,
     connection,
     mongodbUri,
     secret: SECRET,
@@ -137,6 +148,7 @@ async function startPeer({ dataDir, connection: { mongodbUri } }, mongo, sinks, 
   return {
     url: `http://127.0.0.1:${port}/leads`,
     partners: 1,
+    setConcurrency: (concurrency) => fetch(`http://127.0.0.1:${tuningPort}/${concurrency}`),
     stored: () => db.collection('leads').countDocuments({ 'details.make': { $exists: true } }),
   };
 }

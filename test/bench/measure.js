@@ -5,6 +5,18 @@ export const ratio = (value, target) => ({ value: Number(value.toFixed(2)), targ
 
 export const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 
+/** Times a peer once with each number of handlers, and leaves it with its best. */
+export async function tune(label, set, rateOf) {
+  let best = { rate: 0 };
+  for (const concurrency of [64, 256, 1024]) {
+    await set(concurrency);
+    const rate = note(`${label}, trial with ${concurrency} at once`, await rateOf(), '/s');
+    if (rate > best.rate) best = { concurrency, rate };
+  }
+  await set(best.concurrency);
+  return best.concurrency;
+}
+
 /** Prints a figure as it comes, and gives it back. */
 export function note(label, value, unit) {
   const shown = value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 2 : 0 });

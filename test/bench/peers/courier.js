@@ -40,6 +40,7 @@ export async function bullmqCourier(connection, post) {
   const worker = new Worker('sms', ({ data }) => post(data), { connection, concurrency: AT_ONCE });
   await worker.waitUntilReady();
   return {
+    setConcurrency: (concurrency) => (worker.concurrency = concurrency),
     async send(people, text) {
       let left = people.length;
       const recorded = new Promise((resolve) =>

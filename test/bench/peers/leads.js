@@ -12,7 +12,9 @@ import { insertNew } from '../../../dist/services/base/mongo.js';
 import { sameSecret } from '../../../dist/services/base/secrets.js';
 import { signedHeaders } from '../../../dist/services/base/webhook-signing.js';
 
-const { port, connection, mongodbUri, secret, partnerUrl, concurrency } = JSON.parse(process.env.PEER);
+const { port, tuningPort, connection, mongodbUri, secret, partnerUrl, concurrency } = JSON.parse(
+  process.env.PEER,
+);
 
 function queueOf(name) {
   const queue = new Queue(name, { connection, defaultJobOptions: { attempts: 10 } });
@@ -61,9 +63,15 @@ async function work() {
       if (answer.statusCode >= 300) throw new Error(`The partner answered ${answer.statusCode}.`);
     },
   };
-  for (const [name, step] of Object.entries(steps))
-    await new Worker(name, ({ data }) => step(data), { connection, concurrency }).waitUntilReady();
-  console.log('ready');
+  const workers = Object.entries(steps).map(
+    ([name, step]) => new Worker(name, ({ data }) => step(data), { connection, concurrency }),
+  );
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  // GET /N gives each step N handlers.
+  createServer(({ url }, response) => {
+    for (const worker of workers) worker.concurrency = Number(url.slice(1));
+    response.end();
+  }).listen(tuningPort, '127.0.0.1', () => console.log('ready'));
 }
 
 await { serve, work }[process.argv[2]]();
