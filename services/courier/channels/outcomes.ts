@@ -96,18 +96,20 @@ export async function* reopened(
   yield part;
 }
 
+/** From the indexes alone: those that were sent are the rest. */
 export async function countOutcomes(
   db: Db,
   messageKey: string,
   channel: Channel,
-): Promise<Partial<Record<State, number>>> {
-  const counts = await outcomesOf(db)
-    .aggregate<{ _id: State; count: number }>([
-      { $match: { _id: startingWith(outcomeId(messageKey, channel, '')) } },
-      { $group: { _id: '$state', count: { $sum: 1 } } },
-    ])
-    .toArray();
-  return Object.fromEntries(counts.map(({ _id, count }) => [_id, count]));
+): Promise<Record<State, number>> {
+  const _id = startingWith(outcomeId(messageKey, channel, ''));
+  const count = (state: State): Promise<number> =>
+    outcomesOf(db).countDocuments({ state, _id }, { hint: BY_STATE });
+  // In this order, so that one which fails or is skipped meanwhile is never taken for sent.
+  const all = await outcomesOf(db).countDocuments({ _id });
+  const pending = await count('pending');
+  const [failed, skipped] = await Promise.all([count('failed'), count('skipped')]);
+  return { sent: Math.max(0, all - failed - skipped - pending), failed, skipped, pending };
 }
 
 export async function listOutcomes(

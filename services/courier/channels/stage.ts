@@ -53,7 +53,7 @@ export function channelStage(
     const key = recipientKey(tenant, delivery.recipient);
     const { email } = open.message.to;
 
-    await once(_id, async () => {
+    return once(_id, async () => {
       const { earlier, recipient } = await lookUp({ _id, key });
       if (earlier && (earlier.state !== 'pending' || earlier.round !== round)) return undefined;
       const result = await deliver(delivery, open, email ? { _id: key, email } : recipient, context);

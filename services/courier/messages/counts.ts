@@ -9,7 +9,7 @@ export type Counts = Record<'sent' | 'failed' | 'skipped' | 'pending', number>;
 
 export type CountChannels = (stored: StoredMessage) => Promise<Record<string, Counts>>;
 
-/** Counting reads an outcome for each recipient, so the counts of a round that is over are remembered. */
+/** Counting reads an index entry for each recipient, so the counts of a round that is over are remembered. */
 export function channelCounter(db: Db): CountChannels {
   const final = new LRUCache<string, Counts>({ max: 10_000 });
 
@@ -22,7 +22,7 @@ export function channelCounter(db: Db): CountChannels {
     const key = `${_id}/${channel}/${round}/${expected}`;
     const known = final.get(key);
     if (known) return known;
-    const { sent = 0, failed = 0, skipped = 0 } = await countOutcomes(db, _id, channel);
+    const { sent, failed, skipped } = await countOutcomes(db, _id, channel);
     const pending = expected - sent - failed - skipped;
     const counts = { sent, failed, skipped, pending: Math.max(0, pending) };
     // A provider's report can turn a sent SMS into a failed one at any time.
