@@ -27,6 +27,13 @@ export interface Supervisor {
 }
 
 const DRAIN_MS = 40_000;
+const HEAP_FLAGS = [
+  '--max-semi-space-size=32',
+  // On a machine with much memory, V8 would let the heap grow to four times what is alive.
+  '--heap-growing-percent=50',
+  // Below this, a busy process would mark all its code twice a second to free very little.
+  '--initial-old-space-size=160',
+];
 
 /**
  * Runs processes, and restarts one that ends. Those that serve the same port share it. They load their code at
@@ -36,8 +43,7 @@ export function supervise(plans: ProcessPlan[], log: Logger): Supervisor {
   cluster.setupPrimary({
     exec: fileURLToPath(new URL('child.js', import.meta.url)),
     args: [],
-    // On a machine with much memory, V8 would let the heap grow to four times what is alive.
-    execArgv: [...process.execArgv, '--max-semi-space-size=32', '--heap-growing-percent=50'],
+    execArgv: [...process.execArgv, ...HEAP_FLAGS],
     stdio: ['ignore', 2, 2, 'ipc'],
   });
   const aggregator = new AggregatorRegistry();
