@@ -10,7 +10,7 @@ import { createUnsubscribe } from './channels/unsubscribe.ts';
 import { courierEraser } from './erasure/index.ts';
 import { fanoutStage } from './messages/fanout.ts';
 import { messageIntake } from './messages/intake.ts';
-import { statusRoutes } from './messages/status.ts';
+import { messageRoutes } from './messages/routes.ts';
 import { messageKey, messagesOf } from './messages/store.ts';
 import { tenantPreferences } from './preferences.ts';
 import { type DirectMail, sendDirectly } from './providers/email/direct.ts';
@@ -60,7 +60,7 @@ export function createCourier(platform: Platform, { findTenant }: { findTenant: 
       ...[intake, recipients, preferences, suppressions, unsubscribe, outside].flatMap(
         ({ routes }) => routes,
       ),
-      ...statusRoutes(platform),
+      ...messageRoutes(platform),
       ...inboxRoutes(db),
     ],
     entrances: [intake.entrance],
