@@ -30,6 +30,7 @@ export default async function interfaces(later) {
   }
 
   await step('timing the reads', () => timeReads(sites, timings));
+  timings.print('read', 'survey');
   for (const part of [timeRegistry, timeSdk, timeCommands, timeWrites])
     for (const site of sites) await step(`${part.name}, ${site.name}`, () => part(site));
   const expected = await allInterfaces(sites[0]);
@@ -40,7 +41,7 @@ export default async function interfaces(later) {
   await timeShard(sites[0]);
   const help = await timeHelp();
 
-  timings.print();
+  timings.print('once');
   const missed = expected.filter((name) => !timings.has(name));
   if (missed.length > 0) throw new Error(`The benchmark does not time: ${missed.join(', ')}.`);
   return {

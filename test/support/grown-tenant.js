@@ -37,7 +37,8 @@ export function sendMany(api, method, path, count, make, perRequest = ITEMS_PER_
 export const idOf = (kind, number) => `${kind}-${(Math.imul(number + 1, 0x9e3779b1) >>> 0).toString(36)}`;
 
 /**
- * A furnished tenant with `size` trucks, dealers and leads, and twice as many ads and recipients. A truck has
+ * A furnished tenant with `size` trucks, dealers and leads, and twice as many ads and recipients.
+ * One ad in eight has views. A truck has
  * made one trip of 8 fixes, but one in 200 has a full window. `ids.messages` went to all recipients.
  */
 export async function grownTenant(instance, url, size) {
@@ -79,7 +80,10 @@ export async function grownTenant(instance, url, size) {
   }
   await sendMany(api, 'post', '/v1/locations', size, fixesOf, 500);
   const adOf = (number) => ({ dealer: idOf('dealer', number), ad: idOf('ad', number) });
-  await sendMany(api, 'post', '/v1/ad-stats', size, (number) => ({ ...adOf(number), views: number % 900 }));
+  await sendMany(api, 'post', '/v1/ad-stats', size / 4, (number) => ({
+    ...adOf(number),
+    views: number % 900,
+  }));
   const leadOf = (number) => {
     const [id, email] = [idOf('lead', number), `${idOf('buyer', number)}@example.com`];
     return { topic: 'leads.received', event: { id, ...adOf(number), email, text: 'Is it still for sale?' } };

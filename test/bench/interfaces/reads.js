@@ -24,10 +24,9 @@ async function readsOn({ instance, tenant, url }) {
 }
 
 /** The instances take turns, so that whatever else the machine does slows both alike. */
-export async function timeReads(sites, timings, only = /^/) {
+export async function timeReads(sites, timings) {
   const reads = await Promise.all(sites.map(readsOn));
   for (const [index, { name }] of reads[0].entries()) {
-    if (!only.test(name)) continue;
     const samples = sites.map(() => []);
     const deadline = performance.now() + MS_PER_READ;
     const goesOn = (round) =>

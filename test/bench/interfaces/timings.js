@@ -33,17 +33,17 @@ export class Timings {
     return Math.min(...this.#ofKind(kind).map(ratioOf));
   }
 
-  print() {
+  print(...kinds) {
     const titles = {
       read: 'Reads (medians)',
       survey: 'Reads that look at all of something (medians)',
       once: 'Other routes, commands and SDK calls (once each)',
     };
-    for (const [kind, title] of Object.entries(titles)) {
+    for (const kind of kinds) {
       const headings = ['small ms', 'large ms', 'small B', 'large B', 'ratio'].map((each) =>
         each.padStart(12),
       );
-      console.error(`\n${title.padEnd(72)}${headings.join('')}`);
+      console.error(`\n${titles[kind].padEnd(72)}${headings.join('')}`);
       for (const row of this.#ofKind(kind)) {
         const { name, small, large } = row;
         const figures = [small.ms, large?.ms, small.bytes, large?.bytes, large && ratioOf(row)];
