@@ -1,7 +1,7 @@
 import type { Collection } from 'mongodb';
 import { z } from 'zod';
 import { PermanentError, type Rejection } from '../../sdk/index.ts';
-import { acceptance } from './http/events-route.ts';
+import { acceptance } from './http/acceptance.ts';
 import { HttpError } from './http/problem.ts';
 import { route, type Route } from './http/route.ts';
 import { invalid, rejections } from './http/shapes.ts';

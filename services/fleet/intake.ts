@@ -9,8 +9,8 @@ import {
   type Rejection,
   topics,
 } from '../../sdk/index.ts';
+import { acceptance, reject } from '../base/http/acceptance.ts';
 import type { Caller } from '../base/http/caller.ts';
-import { acceptance } from '../base/http/events-route.ts';
 import { route, type Route } from '../base/http/route.ts';
 import { isoTime, rejections } from '../base/http/shapes.ts';
 import { derivedId } from '../base/ids.ts';
@@ -61,17 +61,13 @@ export function toReports(
   positions: Position[],
   tenant: string,
   idempotencyKey?: string,
-): { reports: LocationReportInput[]; rejected: Rejection[] } {
+): LocationReportInput[] {
   const request = idempotencyKey ? derivedId('loc', tenant, idempotencyKey) : randomUUID();
-  const rejected: Rejection[] = [];
   const reports: LocationReportInput[] = [];
   const open = new Map<string, FixInput[]>();
 
   for (const [index, read] of positions.entries()) {
-    if (typeof read === 'string') {
-      rejected.push({ index, reason: read });
-      continue;
-    }
+    if (typeof read === 'string') continue;
     const fixes = open.get(read.truck);
     if (fixes && fixes.length < FIXES_PER_REPORT) fixes.push(read.fix);
     else {
@@ -79,7 +75,7 @@ export function toReports(
       open.set(read.truck, reports.at(-1)!.fixes);
     }
   }
-  return { reports, rejected };
+  return reports;
 }
 
 export const sendReports = (
@@ -106,10 +102,13 @@ export const locationsRoute = (producer: KafkaProducer): Route =>
     // Not async, so that the positions are garbage while Kafka acknowledges them.
     handle({ body, caller, tenant, traceparent, idempotencyKey }) {
       const now = Date.now();
-      const positions = (Array.isArray(body) ? body : [body]).map((given) =>
-        readPosition(given, caller, now),
-      );
-      const { reports, rejected } = toReports(positions, tenant, idempotencyKey);
+      const rejected: Rejection[] = [];
+      const positions = (Array.isArray(body) ? body : [body]).map((given, index) => {
+        const read = readPosition(given, caller, now);
+        if (typeof read === 'string') reject(rejected, index, read);
+        return read;
+      });
+      const reports = toReports(positions, tenant, idempotencyKey);
       const answer = acceptance(positions.length, rejected);
       return sendReports(producer, reports, traceparent).then(() => answer);
     },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InvalidEventError, type KafkaProducer, PermanentError, type Rejection } from '../../../sdk/index.ts';
 import type { Entrance } from '../job.ts';
+import { acceptance, reject } from './acceptance.ts';
 import { HttpError } from './problem.ts';
 import { route, type Route } from './route.ts';
 import { rejections } from './shapes.ts';
@@ -19,18 +20,6 @@ interface Run {
   traceparent?: string;
   indexes: number[];
   events: object[];
-}
-
-/** 202 with what was accepted, or 422 if nothing was. */
-export function acceptance<Extra extends object>(
-  total: number,
-  rejected: Rejection[],
-  extra?: Extra,
-): { accepted: number; rejected: Rejection[] } {
-  rejected.sort((one, other) => one.index - other.index);
-  const answer = { accepted: total - rejected.length, rejected, ...extra };
-  if (answer.accepted === 0) throw new HttpError(422, rejected[0]?.reason ?? 'The list is empty.', answer);
-  return answer;
 }
 
 /** The route behind the SDK's HTTP producer. Events have the form of their Avro schema. */
@@ -78,7 +67,7 @@ export function eventsRoute(entrances: Entrance[], producer: KafkaProducer): Rou
           runs.at(-1)!.events.push(event);
         } catch (error) {
           if (!(error instanceof PermanentError)) throw error;
-          rejected.push({ index, reason: error.message });
+          reject(rejected, index, error.message);
         }
       }
 

@@ -41,10 +41,11 @@ export const phoneRoute = (app: PhoneApp, producer: KafkaProducer, refusals: Ref
             : (refuseFix(fix, now) ?? { truck, fix: { ...fix, at: fix.at ?? now } }),
         );
       // The ids come from the content, so that a message that is sent again makes the same events.
-      const { reports, rejected } = toReports(positions, tenant, JSON.stringify(positions));
+      const reports = toReports(positions, tenant, JSON.stringify(positions));
       await sendReports(producer, reports, traceparent);
       // Only now: after a 503 the same message comes again.
-      refusals.add(tenant, truck, app.id, rejected);
+      const reasons = positions.filter((each) => typeof each === 'string');
+      refusals.add(tenant, truck, app.id, reasons);
       return app.answer;
     },
   });

@@ -55,10 +55,10 @@ export class RefusalCounts {
     });
   }
 
-  add(tenant: string, truck: string, app: string, rejected: { reason: string }[]): void {
+  add(tenant: string, truck: string, app: string, reasons: string[]): void {
     // "latitude 95 is outside ±90" and "latitude 96 is outside ±90" are one kind.
     const kinds = new Map<string, { reason: string; count: number }>();
-    for (const { reason } of rejected) {
+    for (const reason of reasons) {
       const kind = reason.replace(/-?\d[\d.e+-]*/g, '');
       kinds.set(kind, { reason, count: (kinds.get(kind)?.count ?? 0) + 1 });
     }

@@ -6,7 +6,7 @@ import {
   type Rejection,
   topics,
 } from '../../../sdk/index.ts';
-import { acceptance } from '../../base/http/events-route.ts';
+import { acceptance, reject } from '../../base/http/acceptance.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { instant, invalid, rejections } from '../../base/http/shapes.ts';
 import { derivedId } from '../../base/ids.ts';
@@ -65,7 +65,7 @@ export const totalsRoute = (producer: KafkaProducer): Route =>
         const { data, error } = postedTotal.safeParse(item);
         const total = data && { ...data, at: data.at ?? now };
         const reason = error ? invalid(422, error).message : refuseTotal(total!, now);
-        if (reason) rejected.push({ index, reason });
+        if (reason) reject(rejected, index, reason);
         else totals.push(total!);
       }
       const answer = acceptance(given.length, rejected);

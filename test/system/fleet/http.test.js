@@ -74,3 +74,13 @@ test('Idempotency-Key repeats the first answer, for the same request and tenant 
   expect(await status(create(one, 'send'))).toBe(422);
   expect((await create(other, 'read')).body.tenant).toBe(other.id);
 });
+
+test.each(['/v1/locations', '/v1/events', '/v1/ad-stats'])(
+  '%s gives a short answer to a body of junk',
+  async (path) => {
+    const { status, body } = await (await instance.tenant()).api.post(path, Array(2_000_000).fill(0));
+    expect(status).toBe(422);
+    expect(body.detail).toMatch(/^Over 10000 items are wrong, so none was taken. The first is item 0: /);
+    expect(body.rejected).toBeUndefined();
+  },
+);

@@ -116,7 +116,7 @@ test('counts that waited in a process while their truck was erased are not store
   const erasures = new ErasureWatch(db, new Secrets(secret));
   onTestFinished(() => erasures.close().then(() => mongo.close()));
   const counts = new RefusalCounts({ db, erasures, metrics: new Registry() });
-  for (const each of ['erased', 'kept']) counts.add(id, each, 'osmand', [{ reason: 'no position' }]);
+  for (const each of ['erased', 'kept']) counts.add(id, each, 'osmand', ['no position']);
 
   const { body } = await api.delete('/v1/trucks/erased');
   await expect.poll(async () => (await api.get(`/v1/erasures/${body.id}`)).body.state).toBe('done');

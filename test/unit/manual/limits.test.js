@@ -23,6 +23,7 @@ test.each([
   ['Wait for a connection to MongoDB', 'services/base/mongo', 'PATIENCE_MS'],
   ['Items in a bulk `PUT`', 'services/base', 'MAX_ITEMS'],
   ["Requests of a truck's or dealer's key", 'services/base', 'NARROW_KEY_RATE'],
+  ['Wrong items in a list of positions, events or totals', 'services/base', 'MOST_REJECTED'],
   ['Burst of requests', 'services/base', 'BURST_MS'],
   ['Memory of an `Idempotency-Key`', 'services/base', 'KEPT_SECONDS'],
   ['Link printed by `up` or `link`', 'services/accounts', 'PRINTED_LIFE_MS PRINTED_GRACE_MS'],
