@@ -39,8 +39,8 @@ export interface ConnectOptions {
   log?: Logger;
   /** Where stages show their metrics. */
   metrics?: Registry;
-  /** Marks other libraries' errors as outages, such as a database driver's. */
-  isOutage?(error: unknown): boolean;
+  /** Marks other libraries' errors as outages, such as a database driver's: by true, or by the name of what is down. */
+  isOutage?(error: unknown): boolean | string;
 }
 
 /** A way to Milepost's topics over Kafka. It connects on first use. */

@@ -1,4 +1,3 @@
-import { describeError } from '../errors.ts';
 import type { Roster } from '../roster.ts';
 import { Call, type CallServices, type Pending } from './call.ts';
 import type { Received } from './define.ts';
@@ -33,7 +32,7 @@ export class Attempt {
       admitted instanceof Promise
         ? admitted.then(
             (some) => this.#admit(some),
-            (error: unknown) => void (this.verdicts.outage = describeError(error)),
+            (error: unknown) => this.verdicts.noteOutage(error),
           )
         : this.#admit(admitted);
     if (pending) return pending.finally(() => gate.leave(entries));
@@ -57,7 +56,7 @@ export class Attempt {
     try {
       for (const { source, record } of entries) await source.decoder.prepare(record);
     } catch (error) {
-      this.verdicts.outage = describeError(error);
+      this.verdicts.noteOutage(error);
     }
     await this.#handle(entries);
   }

@@ -23,7 +23,7 @@ export interface StageServices {
   codec: Codec;
   meters: StageMeters;
   log: Logger;
-  isOutage(error: unknown): boolean;
+  isOutage(error: unknown): boolean | string;
 }
 
 const LAST_WRITES_MS = 3000;

@@ -14,7 +14,7 @@ export interface VerdictServices {
   scheduler: Scheduler;
   meters: StageMeters;
   log: Logger;
-  isOutage(error: unknown): boolean;
+  isOutage(error: unknown): boolean | string;
 }
 
 const MAX_ERROR_LENGTH = 1000;
@@ -62,12 +62,9 @@ export class Verdicts {
       return this.bury(entry, thrown);
     }
     (this.#blocked ??= new Set()).add(entry.lane);
-    const error = describeError(thrown).slice(0, MAX_ERROR_LENGTH);
-    if (outage) {
-      this.outage = error;
-      return;
-    }
+    if (outage) return this.noteOutage(thrown);
 
+    const error = describeError(thrown).slice(0, MAX_ERROR_LENGTH);
     const asked = thrown instanceof RetryAfterError && thrown.afterMs >= 0 ? thrown.afterMs : undefined;
     const delay = Math.min(MAX_DELAY_MS, asked ?? retryDelay(entry.attempt, stage.retryUnitMs));
     meters.warn(log, { ...whereabouts(entry), error, delay }, 'will retry');
@@ -75,6 +72,12 @@ export class Verdicts {
     entry.kept = undefined;
     journal.keep(entry, { attempts: entry.attempt, dueAt: Date.now() + delay, error, failedAt: Date.now() });
     scheduler.hold(entry.lane);
+  }
+
+  noteOutage(thrown: unknown): void {
+    const name = this.isOutage(thrown);
+    const error = describeError(thrown).slice(0, MAX_ERROR_LENGTH);
+    this.outage = typeof name === 'string' ? `${name} is unavailable: ${error}` : error;
   }
 
   bury(entry: Entry, thrown: unknown): void {
@@ -94,7 +97,7 @@ export class Verdicts {
     return this.#deadLetters && Promise.all(this.#deadLetters);
   }
 
-  isOutage(thrown: unknown): boolean {
+  isOutage(thrown: unknown): boolean | string {
     try {
       return thrown instanceof OutageError || this.#services.isOutage(thrown);
     } catch {

@@ -36,7 +36,7 @@ export function openPlatform({
     key: settings.SCHEMA_REGISTRY_URL ? undefined : settings.MILEPOST_ADMIN_KEY,
     log,
     metrics,
-    isOutage: isMongoOutage,
+    isOutage: (error) => isMongoOutage(error) && 'MongoDB',
   });
 
   const guard = new AddressGuard(settings.MILEPOST_ALLOW_HOSTS);

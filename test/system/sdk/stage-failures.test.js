@@ -86,3 +86,11 @@ test('a stage over its waiting limit says that it has stopped fetching', async (
     .poll(report)
     .toMatchObject({ rating: 'STALL', cause: expect.stringMatching(/stopped fetching/) });
 });
+
+test("another library's outage is shown under the name that isOutage gives", async () => {
+  const { open, send, run, report } = await workbench(instance);
+  await send(range(1));
+  const handle = () => Promise.reject(new Error('connect ECONNREFUSED'));
+  await run({ attempts: 1, handle }, open({ isOutage: () => 'The ledger' }));
+  await expect.poll(report).toMatchObject({ cause: 'The ledger is unavailable: connect ECONNREFUSED' });
+});
