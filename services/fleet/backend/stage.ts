@@ -1,7 +1,8 @@
 import type { Db } from 'mongodb';
-import { defineStage, type LocationReport, type Stage, topics } from '../../../sdk/index.ts';
+import { defineStage, type LocationReport, type Stage } from '../../../sdk/index.ts';
 import type { ReceivedReport } from '../history/gather.ts';
 import type { WindowSettings } from '../history/window.ts';
+import { POSITION_BATCHES } from '../position-batches.ts';
 import { backendsOf, GROUP, LIST_TRUSTED_MS } from './backends.ts';
 import { recordReports } from './record.ts';
 
@@ -18,10 +19,9 @@ export function backendStage(db: Db, window: WindowSettings): Stage<LocationRepo
   }
 
   return defineStage({
+    ...POSITION_BATCHES,
     name: GROUP,
-    from: topics.locations,
     batchSize: 30_000,
-    lazy: true,
     lingerMs: 200,
     order: 'none',
     // Two batches would move the same windows, and count twice what leaves them.

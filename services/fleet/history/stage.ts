@@ -1,17 +1,17 @@
 import type { Db } from 'mongodb';
-import { defineStage, type LocationReport, type Stage, topics } from '../../../sdk/index.ts';
+import { defineStage, type LocationReport, type Stage } from '../../../sdk/index.ts';
 import type { FindTenant } from '../../base/job.ts';
 import { failUnknown, unknownTenants } from '../../base/known-tenants.ts';
+import { POSITION_BATCHES } from '../position-batches.ts';
 import type { WindowSettings } from './window.ts';
 import { writeHistory } from './write.ts';
 
 export const historyStage = (db: Db, window: WindowSettings, findTenant: FindTenant): Stage<LocationReport> =>
   defineStage({
+    ...POSITION_BATCHES,
     name: 'history',
-    from: topics.locations,
     // MongoDB's cost is by the document, so a backlog goes in batches that hold many slots of each truck.
     batchSize: 130_000,
-    lazy: true,
     order: 'none',
     handleBatch: (batch, { fail }) =>
       writeHistory(db, window, batch, async (trucks) => {

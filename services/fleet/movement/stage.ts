@@ -4,6 +4,7 @@ import type { FindTenant } from '../../base/job.ts';
 import { failUnknown, unknownTenants } from '../../base/known-tenants.ts';
 import { insertNew } from '../../base/mongo.ts';
 import { writeRevised } from '../../base/revise.ts';
+import { POSITION_BATCHES } from '../position-batches.ts';
 import type { FindWatches } from '../watches.ts';
 import { advance } from './advance.ts';
 import { chunksOf, trackersOf } from './documents.ts';
@@ -21,13 +22,11 @@ export const movementStage = (
   keepMs: number,
 ): Stage<LocationReport> =>
   defineStage({
+    ...POSITION_BATCHES,
     name: MOVEMENT,
-    from: topics.locations,
     emits: [topics.fleetEvents],
     batchSize: 130_000,
-    lazy: true,
     lingerMs: 100,
-    timeoutMs: 120_000,
     async handleBatch(batch, { emit, flush, fail }) {
       const gathered = gather(batch);
       const tenants = gathered.map(({ tenant }) => tenant);
