@@ -2,12 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from 'mongodb';
 import { findAll } from './find-by-id.ts';
 import { insertNew } from './mongo.ts';
+import { replaceAll, type Revised } from './replace-all.ts';
 
-/** Every other write to such a document must raise its revision too, or it can be overwritten. */
-export interface Revised {
-  _id: string;
-  revision?: number;
-}
+export type { Revised };
 
 /**
  * Replaces documents by what `change` makes of them; it gives undefined to leave one alone. New ones are
@@ -38,19 +35,6 @@ export const writeRevised = async <Doc extends Revised>(
   changed: Doc[],
 ): Promise<Doc[]> =>
   (await Promise.all([insertNew(collection, added), replaceAll(collection, changed)])).flat();
-
-/** Gives back those that may not have been written: MongoDB only tells how many were. */
-async function replaceAll<Doc extends Revised>(collection: Collection<Doc>, changed: Doc[]): Promise<Doc[]> {
-  if (changed.length === 0) return [];
-  const writes = changed.map((document) => ({
-    replaceOne: {
-      filter: { _id: document._id, revision: document.revision ?? null },
-      replacement: { ...document, revision: (document.revision ?? 0) + 1 },
-    },
-  }));
-  const { matchedCount } = await collection.bulkWrite(writes as never[], { ordered: false });
-  return matchedCount === changed.length ? [] : changed;
-}
 
 /** A merge in which what is left out stays, and null removes. */
 export function patched<Value extends object>(

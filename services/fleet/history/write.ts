@@ -1,5 +1,5 @@
 import { type AnyBulkWriteOperation, type Db, type Filter } from 'mongodb';
-import { insertNew } from '../../base/mongo.ts';
+import { insertNew, isDuplicate } from '../../base/mongo.ts';
 import { BucketWrite } from './bucket-write.ts';
 import { type Bucket, bucketId, bucketPrefix, bucketsOf, marksOf, type TruckMark } from './documents.ts';
 import { gather, type ReceivedReport, type TruckSlots } from './gather.ts';
@@ -67,7 +67,10 @@ async function writeTrucks(
 
   for (const existing of await insertNew(bucketsOf(db), fresh)) changes.push(existing.asMerge());
   for (const $or of piecesOf(behind, RANGES_PER_DELETE)) changes.push({ deleteMany: { filter: { $or } } });
-  if (changes.length > 0) await bucketsOf(db).bulkWrite(changes, { ordered: false });
+  const write = (): Promise<unknown> => bucketsOf(db).bulkWrite(changes, { ordered: false });
+  // A duplicate means that another batch made the same bucket at the same moment.
+  if (changes.length > 0)
+    await write().catch((error: Error) => (isDuplicate(error) ? write() : Promise.reject(error)));
 
   // Last, so that a mark never points at a bucket that is not there.
   await moveMarks(db, [...movedMarks, ...(await insertNew(marksOf(db), newMarks))]);

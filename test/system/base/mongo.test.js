@@ -1,6 +1,8 @@
 import { afterAll, expect, inject, test } from 'vitest';
+import { findAll } from '../../../services/base/find-by-id.ts';
 import { keepFirst } from '../../../services/base/keep-first.ts';
 import { isMongoOutage, openMongo } from '../../../services/base/mongo.ts';
+import { writeRevised } from '../../../services/base/revise.ts';
 import { inboxOf } from '../../../services/courier/channels/inbox.ts';
 import { bucketsOf } from '../../../services/fleet/history/documents.ts';
 import { attach, uniqueName } from '../../support/instance.js';
@@ -40,4 +42,34 @@ test('repeats within a call, across calls and in a race all get the document tha
     [b, a, b],
     [b, a, b],
   ]);
+});
+
+test('revised documents keep odd names and values, at any size, and only the overtaken are given back', async () => {
+  const notes = db.collection(uniqueName('notes'));
+  const odd = { $price: '$_id', 'a.b': { $literal: null }, at: new Date(0), list: [{ $sum: 1 }, '$$ROOT'] };
+  const stored = Array.from({ length: 430 }, (_none, n) => ({
+    _id: `$${n}`,
+    ...(n % 2 && { revision: 7 }),
+    old: true,
+  }));
+  await notes.insertMany(stored);
+  await notes.updateOne({ _id: '$429' }, { $inc: { revision: 1 } });
+  const changed = stored.map(({ _id, revision }, n) => ({
+    _id,
+    revision,
+    odd,
+    text: 'x'.repeat(n < 20 ? 1e6 : n),
+  }));
+
+  const overtaken = (await writeRevised(notes, [], changed)).map(({ _id }) => _id);
+  expect(overtaken).toContain('$429');
+  expect(overtaken).not.toContain('$0');
+  const found = await findAll(
+    notes,
+    stored.map(({ _id }) => _id),
+  );
+  expect(found.pop()).toEqual({ _id: '$429', revision: 8, old: true });
+  expect(found).toEqual(
+    changed.slice(0, -1).map((each) => ({ ...each, revision: (each.revision ?? 0) + 1 })),
+  );
 });
