@@ -4,7 +4,7 @@ import { HeldRows, type Report, type Spans } from './held-rows.ts';
 import type { PositionFile } from './read-positions.ts';
 
 // Rows are grouped by truck over this many, so that a file in time order still makes few, full reports.
-const ROWS_PER_ROUND = 100_000;
+const ROWS_PER_ROUND = 250_000;
 
 export interface Destination {
   producer: Pick<Producer, 'send'>;
