@@ -55,8 +55,8 @@ afterAll(async () => {
 /** Strikes with each fault in turn while a company's traffic runs, and audits the company afterwards. */
 async function runThrough(kinds) {
   const { instance, outside, urls } = site;
-  const backendSettings = { intervalSeconds: 20, timeoutSeconds: 10 };
-  const company = await openCompany(instance, outside, { ...SIZE, urls, backendSettings });
+  const sync = { intervalSeconds: 20, timeoutSeconds: 10 };
+  const company = await openCompany(instance, outside, { ...SIZE, urls, sync });
   const since = Date.now() - 1440 * SLOT_MS;
   let reports = 0;
   function report() {

@@ -11,7 +11,7 @@ import { scratchFolder } from '../support/instance.js';
 import { print } from '../support/print.js';
 
 const MINUTES = Number(process.env.OUTAGE_MINUTES ?? 10);
-const SIZE = { trucks: 10_000, dealers: 100, recipients: 100 };
+const SIZE = { trucks: 10_000, dealers: 100, recipients: 100, sync: {} };
 const REPORTS_PER_SECOND = 35;
 const READERS = ['history', 'movement', 'lead-enrich', 'message-fanout'];
 

@@ -60,7 +60,9 @@ async function auditFleet({ api, ledger, backend }) {
       [...days].flatMap(([truck, dates]) => Object.keys(dates).map((date) => `${truck} ${date}`)),
       distances,
     ),
-    backend: compare(windows, [...linesOf([...backend.rows.values()]), ...backend.faults]),
+    ...(backend && {
+      backend: compare(windows, [...linesOf([...backend.rows.values()]), ...backend.faults]),
+    }),
   };
 }
 

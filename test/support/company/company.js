@@ -10,11 +10,11 @@ import { poster } from './poster.js';
 const degrees = (value) => Math.round(value * 1e7) / 1e7;
 
 /**
- * A tenant that uses all three jobs, with a partner and a backend of its own. Whatever `report`, `lead` and
+ * A tenant that uses all three jobs, with a partner, and with a backend if `sync` has its settings. Whatever `report`, `lead` and
  * `message` get acknowledged is in its `ledger`.
  */
 export async function openCompany(instance, outside, size) {
-  const { trucks, dealers, recipients, urls = [instance.url], backendSettings } = size;
+  const { trucks, dealers, recipients, urls = [instance.url], sync } = size;
   const tenant = await courierTenant(instance, recipients);
   const [partner, backend] = await Promise.all([startPartner(), startBackend()]);
   const { post, refused, close } = poster(urls);
@@ -27,7 +27,7 @@ export async function openCompany(instance, outside, size) {
   }
   const source = await setUp('post', '/v1/lead-sources', { name: 'market', secret: SECRET });
   await setUp('post', '/v1/partners', { name: 'crm', url: partner.url });
-  await setUp('put', '/v1/backend', { url: backend.url, secret: backend.secret, ...backendSettings });
+  if (sync) await setUp('put', '/v1/backend', { url: backend.url, secret: backend.secret, ...sync });
   for (const n of range(dealers))
     outside.market.ads.set(`a${n}`, { sellerId: `d${n}`, views: n, title: `Car ${n}` });
   await setUp('put', '/v1/marketplace', { ...outside.market.settings, requestsPerSecond: 2000 });
@@ -42,7 +42,7 @@ export async function openCompany(instance, outside, size) {
     ...tenant,
     dealers,
     partner,
-    backend,
+    backend: sync && backend,
     ledger,
     refused,
     /** Where the nth truck has got to at that time. */
