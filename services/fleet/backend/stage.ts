@@ -1,6 +1,5 @@
 import type { Db } from 'mongodb';
 import { defineStage, type LocationReport, type Stage } from '../../../sdk/index.ts';
-import type { ReceivedReport } from '../history/gather.ts';
 import type { WindowSettings } from '../history/window.ts';
 import { POSITION_BATCHES } from '../position-batches.ts';
 import { backendsOf, GROUP, LIST_TRUSTED_MS } from './backends.ts';
@@ -21,7 +20,6 @@ export function backendStage(db: Db, window: WindowSettings): Stage<LocationRepo
   return defineStage({
     ...POSITION_BATCHES,
     name: GROUP,
-    batchSize: 30_000,
     lingerMs: 200,
     order: 'none',
     // Two batches would move the same windows, and count twice what leaves them.
@@ -29,9 +27,7 @@ export function backendStage(db: Db, window: WindowSettings): Stage<LocationRepo
     async handleBatch(batch) {
       const tenants = await tenantsWithBackend();
       if (tenants.size === 0) return;
-      const reports: ReceivedReport[] = [];
-      for (const { event, receivedAt } of batch)
-        if (tenants.has(event.tenant)) reports.push({ event, receivedAt });
+      const reports = batch.filter(({ event }) => tenants.has(event.tenant));
       await recordReports(db, window, reports);
     },
   });

@@ -10,8 +10,6 @@ export const historyStage = (db: Db, window: WindowSettings, findTenant: FindTen
   defineStage({
     ...POSITION_BATCHES,
     name: 'history',
-    // MongoDB's cost is by the document, so a backlog goes in batches that hold many slots of each truck.
-    batchSize: 130_000,
     order: 'none',
     handleBatch: (batch, { fail }) =>
       writeHistory(db, window, batch, async (trucks) => {

@@ -25,7 +25,6 @@ export const movementStage = (
     ...POSITION_BATCHES,
     name: MOVEMENT,
     emits: [topics.fleetEvents],
-    batchSize: 130_000,
     lingerMs: 100,
     async handleBatch(batch, { emit, flush, fail }) {
       const gathered = gather(batch);
