@@ -1,9 +1,9 @@
-import { claimFormat } from '../base/formats.ts';
 import type { Caller, Gate } from '../base/http/caller.ts';
 import { keyRates } from '../base/http/key-rates.ts';
 import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { Keys } from './keys.ts';
 import { keyRoutes, tenantRoutes } from './routes.ts';
+import { claimSecret } from './secret-in-use.ts';
 import type { DealerDirectory } from './sign-in/holders.ts';
 import { createSignIn } from './sign-in/index.ts';
 import type { SendMail } from './sign-in/mail.ts';
@@ -22,7 +22,7 @@ export function createAccounts(
   platform: Platform,
   neighbours: DealerDirectory & { sendMail: SendMail },
 ): Accounts {
-  const { db, settings, secrets } = platform;
+  const { db, settings } = platform;
   const tenants = new Tenants(db);
   const keys = new Keys(db, settings.MILEPOST_ADMIN_KEY);
   const users = new Users(db);
@@ -48,10 +48,7 @@ export function createAccounts(
   const accounts: JobPart = {
     routes: [...tenantRoutes(tenants, keys), ...keyRoutes(keys, gate), ...userRoutes(users, signIn, gate)],
     async prepare() {
-      // Under another secret, nothing that was encrypted could be read again.
-      await claimFormat(db, 'accounts', 1, {
-        'MILEPOST_SECRET (fingerprint)': secrets.sign('fingerprint').slice(0, 8),
-      });
+      await claimSecret(platform);
       await Promise.all([tenants.prepare(), keys.prepare(), users.prepare()]);
     },
     serve: () => keys.preload(),

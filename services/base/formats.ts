@@ -1,8 +1,11 @@
-import type { Db } from 'mongodb';
+import type { Collection, Db } from 'mongodb';
 import { isDuplicate } from './mongo.ts';
 import { SettingsError } from './settings.ts';
 
 type Format = Record<string, string | number>;
+
+export const formatsOf = (db: Db): Collection<{ _id: string; version: number; settings: Format }> =>
+  db.collection('formats');
 
 /**
  * Records the format version and the settings that a job's data is written under, and refuses a start
@@ -14,7 +17,7 @@ export async function claimFormat(
   version: number,
   settings: Format = {},
 ): Promise<void> {
-  const formats = db.collection<{ _id: string; version: number; settings: Format }>('formats');
+  const formats = formatsOf(db);
   await formats.insertOne({ _id: job, version, settings }).catch((error: unknown) => {
     if (!isDuplicate(error)) throw error;
   });

@@ -16,7 +16,7 @@ import { runTask } from '../base/tasks.ts';
 import { createConsole } from '../console/index.ts';
 import { instanceRoutes } from '../ops/instance-routes.ts';
 import { createRegistry } from '../registry/index.ts';
-import { noteStart } from './backup/marks.ts';
+import { refuseHalfRestore } from './backup/marks.ts';
 import { doctorRoute } from './doctor/index.ts';
 import { createJobs } from './jobs.ts';
 import { openPlatform } from './platform.ts';
@@ -93,7 +93,7 @@ export async function startService(
     }
     await client.declare(...Object.values(topics));
   }
-  await noteStart(db, secrets);
+  await refuseHalfRestore(db);
   await Promise.all([
     prepareKafka(),
     idempotency.prepare(),

@@ -162,9 +162,11 @@ test('a backup is private, says what it holds, and lets the stages go on', async
 
 test('a backup refuses to replace a file, or to keep a secret that the instance does not use', async () => {
   expect((await first.cli('backup', file)).stderr).toContain('exists already');
-  const wrong = await milepost(['backup', join(folder, 'wrong.gz'), '--data', first.dataDir], {
-    env: { MILEPOST_SECRET: 'x'.repeat(32) },
-  });
+  const other = { env: { MILEPOST_SECRET: 'x'.repeat(32) } };
+  // A start that is refused must not make its secret the instance's.
+  const start = await milepost(['run', 'history', '--data', first.dataDir], other);
+  expect([start.exitCode, start.stderr]).toEqual([1, expect.stringContaining('MILEPOST_SECRET')]);
+  const wrong = await milepost(['backup', join(folder, 'wrong.gz'), '--data', first.dataDir], other);
   expect([wrong.exitCode, wrong.stderr]).toEqual([1, expect.stringContaining('another MILEPOST_SECRET')]);
   expect((await readdir(folder)).sort()).toEqual(['backup.gz', 'first']);
 });

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isClaimed, type Stores } from '../../../infra/data-folder.ts';
 import { type CutTopic, isSideTopic } from '../../../sdk/index.ts';
+import { requireSecretInUse } from '../../accounts/secret-in-use.ts';
 import type { Platform } from '../../base/job.ts';
 import { environmentOf, type InstanceFile, instancePath, readJson } from '../data-folder.ts';
 import { runningFromHere } from '../find-instance.ts';
@@ -14,7 +15,7 @@ import { version } from '../version.ts';
 import { settingsAreGiven } from '../without-services.ts';
 import { type AddPart, writeArchive } from './archive.ts';
 import { Contents, type Head, stretchPart } from './contents.ts';
-import { requireSecretInUse } from './marks.ts';
+import { refuseHalfRestore } from './marks.ts';
 import { dumpDatabase, keepSnapshots, pinSnapshot } from './mongodb.ts';
 import { listSchemas } from './schemas.ts';
 import { onStores, type OwnStores } from './stores.ts';
@@ -36,8 +37,9 @@ export async function backup(file: string, options: BackupOptions): Promise<void
 
   await writeArchive<Head>(file, signal, (add) =>
     onStores(env, own, async (platform) => {
-      const { db, secrets, settings } = platform;
-      await requireSecretInUse(db, secrets);
+      const { db, settings } = platform;
+      await refuseHalfRestore(db);
+      await requireSecretInUse(platform);
       const instance = { ...kept, adminKey: settings.MILEPOST_ADMIN_KEY, secret: settings.MILEPOST_SECRET };
       const setBack = options.snapshotMinutes ? await keepSnapshots(db, options.snapshotMinutes) : undefined;
       const counting: AddPart<Head> = (head, body) => (contents.add(head), add(head, body));

@@ -1,4 +1,5 @@
 import { BSON, type ClientSession, type Db, type Document, MongoServerError } from 'mongodb';
+import { formatsOf } from '../../base/formats.ts';
 import { insertNew } from '../../base/mongo.ts';
 import type { AddPart } from './archive.ts';
 import type { Head } from './contents.ts';
@@ -10,7 +11,7 @@ const HISTORY = 'minSnapshotHistoryWindowInSeconds';
 
 /** Fixes the moment as of which the session reads. */
 export async function pinSnapshot(db: Db, session: ClientSession): Promise<void> {
-  await db.collection(MARKS).findOne({}, { session });
+  await formatsOf(db).findOne({}, { session });
 }
 
 /** Makes MongoDB keep a snapshot readable for so long. Gives the function that sets it back. */

@@ -44,7 +44,7 @@ export async function restore(file: string, options: RestoreOptions): Promise<vo
     });
     if (settings.SCHEMA_REGISTRY_URL) await registerUnderSameIds(client, contents.schemas);
     await kafka.makeTopics();
-    await whileRestoring(db, platform.secrets, async () => {
+    await whileRestoring(db, async () => {
       await load(file, platform, kafka, signal);
       if (target) await writePrivate(instancePath(target.dataDir), instance);
     });

@@ -1,4 +1,5 @@
 import type { Db } from 'mongodb';
+import { formatsOf } from '../../base/formats.ts';
 import { explainMongoOutage } from '../../base/mongo.ts';
 import { unshardedIn } from '../shard-keys.ts';
 import {
@@ -61,7 +62,7 @@ export async function checkMongodb(db: Db): Promise<Finding[]> {
 
 async function judgeRights(db: Db): Promise<Verdict> {
   // This fails without a login where one is needed, and where a shard that all depend on is down.
-  await db.collection('formats').findOne();
+  await formatsOf(db).findOne();
   const { authInfo } = (await db.command({ connectionStatus: 1, showPrivileges: true })) as {
     authInfo: { authenticatedUsers: unknown[]; authenticatedUserPrivileges: Privilege[] };
   };
