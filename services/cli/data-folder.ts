@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LocalStores } from '../../infra/local-stores.ts';
 import { newSecret } from '../base/ids.ts';
-import type { Environment } from '../base/settings.ts';
-import { kafkaEnvironmentOf, type KafkaOptions } from './kafka-options.ts';
+import type { KafkaOptions } from './kafka-options.ts';
 
 /** `connection.json`: all that another program needs to reach an instance. */
 export interface Connection extends KafkaOptions {
@@ -53,28 +51,3 @@ export async function openInstanceFile(dataDir: string, demo: boolean): Promise<
   }
   return instance;
 }
-
-/** The settings with which further processes join the instance in a data folder. */
-export async function environmentOf(dataDir: string): Promise<Environment> {
-  const connection = await readConnection(dataDir);
-  const { secret } = await readJson<InstanceFile>(instancePath(dataDir));
-  const builtIn = connection.schemaRegistryUrl.startsWith(`${connection.url}/`);
-  return {
-    ...kafkaEnvironmentOf(connection),
-    MONGODB_URI: connection.mongodbUri,
-    SCHEMA_REGISTRY_URL: builtIn ? '' : connection.schemaRegistryUrl,
-    MILEPOST_ADMIN_KEY: connection.adminKey,
-    MILEPOST_SECRET: process.env.MILEPOST_SECRET || secret,
-    MILEPOST_PUBLIC_URL: process.env.MILEPOST_PUBLIC_URL || connection.url,
-  };
-}
-
-/** The settings that lead to those stores which a data folder runs itself. */
-export const environmentOfStores = ({ kafka, mongodbUri }: LocalStores): Environment => ({
-  ...(kafka && {
-    KAFKA_BROKERS: kafka.brokers.join(','),
-    KAFKA_USERNAME: kafka.username,
-    KAFKA_PASSWORD: kafka.password,
-  }),
-  ...(mongodbUri && { MONGODB_URI: mongodbUri }),
-});

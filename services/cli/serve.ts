@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { freePort } from '../../infra/ports.ts';
 import { baseSettings, type Environment, readSettings } from '../base/settings.ts';
 import { createLog } from '../base/log.ts';
-import { environmentOf } from './data-folder.ts';
+import { environmentOf } from './environment.ts';
 import { type CommonOptions, print } from './output.ts';
 import { type ProcessPlan, readPlan } from './plan.ts';
 import { type Brief, supervise } from './supervisor.ts';

@@ -6,13 +6,8 @@ import { freePort } from '../../infra/ports.ts';
 import { createLog } from '../base/log.ts';
 import { baseSettings, generalSettings, readSettings, storeSettings } from '../base/settings.ts';
 import { Api } from './api.ts';
-import {
-  type Connection,
-  connectionPath,
-  environmentOfStores,
-  openInstanceFile,
-  writePrivate,
-} from './data-folder.ts';
+import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
+import { environmentOfStores, REAL_SETTINGS } from './environment.ts';
 import { announce } from './find-instance.ts';
 import { kafkaOptionsOf } from './kafka-options.ts';
 import { readPlan } from './plan.ts';
@@ -23,10 +18,6 @@ export interface UpOptions extends ServeOptions {
   demo?: boolean;
   run: string[];
 }
-
-/** What the demo ignores, so that simulated traffic never reaches a real store or provider. */
-const REAL_SETTINGS =
-  /^(KAFKA|MONGODB|SCHEMA_REGISTRY|MILEPOST|SMTP|MAIL|SMS|TWILIO|FCM|PUSH|VAPID)_(?!TILE_)/;
 
 /** `milepost up`: the stores and the services on one machine. */
 export async function up(options: UpOptions): Promise<void> {

@@ -3,7 +3,7 @@ import { startLocalStores } from '../../../infra/local-stores.ts';
 import type { Platform } from '../../base/job.ts';
 import { createLog } from '../../base/log.ts';
 import { baseSettings, type Environment, readSettings } from '../../base/settings.ts';
-import { environmentOfStores } from '../data-folder.ts';
+import { environmentOfStores } from '../environment.ts';
 import { openPlatform } from '../platform.ts';
 
 /** The stores of a data folder to run for as long as the work takes. */

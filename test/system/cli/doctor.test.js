@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { connect, defineTopic, topics } from '../../../sdk/index.ts';
-import { environmentOf } from '../../../services/cli/data-folder.ts';
+import { environmentOf } from '../../../services/cli/environment.ts';
 import { doctorOn } from '../../support/clusters/checks.js';
 import { attach, uniqueName } from '../../support/instance.js';
 import { ownStandIns } from '../../support/providers.js';
