@@ -30,7 +30,7 @@ function fromFile(name: string, path?: string): string | undefined {
   }
 }
 
-export const list = z.string().transform((text) =>
+const list = z.string().transform((text) =>
   text
     .split(',')
     .map((each) => each.trim())
@@ -105,4 +105,6 @@ export const generalSettings = {
 };
 
 export const baseSettings = { ...storeSettings, ...generalSettings };
+/** For a command that can do without the stores' settings, or makes them. */
+export const optionalSettings = { ...z.object(storeSettings).partial().shape, ...generalSettings };
 export type Settings = z.infer<z.ZodObject<typeof baseSettings>>;

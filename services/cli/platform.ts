@@ -1,10 +1,11 @@
-import type { Registry } from 'prom-client';
+import { Registry } from 'prom-client';
 import type { Logger } from 'pino';
 import { connect } from '../../sdk/index.ts';
 import { ErasureWatch } from '../base/erasure-watch.ts';
 import { AddressGuard } from '../base/http/address-guard.ts';
 import { Outbound } from '../base/http/outbound.ts';
 import type { Platform } from '../base/job.ts';
+import { createLog } from '../base/log.ts';
 import { isMongoOutage, openMongo } from '../base/mongo.ts';
 import { Parking } from '../base/parking.ts';
 import { Secrets } from '../base/secrets.ts';
@@ -59,4 +60,29 @@ export function openPlatform({
       await mongo.close();
     },
   };
+}
+
+// A command asks neither the API nor the built-in registry: it takes schemas from their topic.
+const NOWHERE = 'http://unset.invalid';
+
+/** For a command that goes to the stores itself. */
+export async function withPlatform<Result>(
+  env: Environment,
+  settings: Settings,
+  work: (platform: Platform) => Result | Promise<Result>,
+): Promise<Result> {
+  const log = createLog('silent', 'command');
+  const platform = openPlatform({
+    env,
+    settings,
+    log,
+    metrics: new Registry(),
+    publicUrl: NOWHERE,
+    builtInRegistry: NOWHERE,
+  });
+  try {
+    return await work(platform);
+  } finally {
+    await platform.close();
+  }
 }

@@ -1,10 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { z } from 'zod';
 import { startLocalStores } from '../../infra/local-stores.ts';
 import { freePort } from '../../infra/ports.ts';
 import { createLog } from '../base/log.ts';
-import { baseSettings, generalSettings, readSettings, storeSettings } from '../base/settings.ts';
+import { baseSettings, optionalSettings, readSettings } from '../base/settings.ts';
 import { Api } from './api.ts';
 import { type Connection, connectionPath, openInstanceFile, writePrivate } from './data-folder.ts';
 import { environmentOfStores, REAL_SETTINGS } from './environment.ts';
@@ -26,7 +25,7 @@ export async function up(options: UpOptions): Promise<void> {
   const dataDir = resolve(options.data ?? (demo ? '.milepost-demo' : '.milepost'));
   if (demo)
     for (const name of Object.keys(process.env)) if (REAL_SETTINGS.test(name)) delete process.env[name];
-  const given = readSettings({ ...z.object(storeSettings).partial().shape, ...generalSettings }, process.env);
+  const given = readSettings(optionalSettings, process.env);
   const log = createLog(given.LOG_LEVEL, 'supervisor');
   const stop = stopSignal();
   const supervisor = supervise(plan, log);

@@ -1,16 +1,13 @@
 import { existsSync } from 'node:fs';
-import { Registry } from 'prom-client';
-import { z } from 'zod';
 import { newSecret } from '../base/ids.ts';
 import type { Job, Platform } from '../base/job.ts';
-import { createLog } from '../base/log.ts';
-import { generalSettings, readSettings, storeSettings } from '../base/settings.ts';
+import { optionalSettings, readSettings } from '../base/settings.ts';
 import { connectionPath } from './data-folder.ts';
 import { environmentOf } from './environment.ts';
 import { runningFromHere } from './find-instance.ts';
 import { createJobs } from './jobs.ts';
 import type { CommonOptions } from './output.ts';
-import { openPlatform } from './platform.ts';
+import { withPlatform } from './platform.ts';
 
 // The jobs can be made without stores. These stand in for those that are not named, and are never contacted.
 const NOWHERE = 'unset.invalid:1';
@@ -34,25 +31,16 @@ export async function withoutServices<Result>(
 ): Promise<Result> {
   const folder = await findDataFolder(options);
   const env = { ...process.env, ...(folder && (await environmentOf(folder))) };
-  const given = readSettings({ ...z.object(storeSettings).partial().shape, ...generalSettings }, env);
-  const platform = openPlatform({
-    env,
-    settings: {
-      ...given,
-      KAFKA_BROKERS: given.KAFKA_BROKERS ?? [NOWHERE],
-      MONGODB_URI: given.MONGODB_URI ?? `mongodb://${NOWHERE}`,
-      MILEPOST_ADMIN_KEY: given.MILEPOST_ADMIN_KEY ?? newSecret(''),
-      MILEPOST_SECRET: given.MILEPOST_SECRET ?? newSecret(''),
-    },
-    log: createLog('silent', 'command'),
-    metrics: new Registry(),
-    publicUrl: `http://${NOWHERE}`,
-    builtInRegistry: `http://${NOWHERE}`,
-  });
-  try {
-    const absent = ADDRESSES.filter((name) => !given[name]);
-    return await work({ platform, jobs: createJobs(platform).jobs, absent });
-  } finally {
-    await platform.close();
-  }
+  const given = readSettings(optionalSettings, env);
+  const settings = {
+    ...given,
+    KAFKA_BROKERS: given.KAFKA_BROKERS ?? [NOWHERE],
+    MONGODB_URI: given.MONGODB_URI ?? `mongodb://${NOWHERE}`,
+    MILEPOST_ADMIN_KEY: given.MILEPOST_ADMIN_KEY ?? newSecret(''),
+    MILEPOST_SECRET: given.MILEPOST_SECRET ?? newSecret(''),
+  };
+  const absent = ADDRESSES.filter((name) => !given[name]);
+  return withPlatform(env, settings, (platform) =>
+    work({ platform, jobs: createJobs(platform).jobs, absent }),
+  );
 }

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Document } from 'mongodb';
-import { z } from 'zod';
 import { ConflictError, Survey, type Transplant } from '../../../sdk/index.ts';
 import type { Platform } from '../../base/job.ts';
-import { generalSettings, readSettings, storeSettings } from '../../base/settings.ts';
+import { optionalSettings, readSettings } from '../../base/settings.ts';
 import { instancePath, writePrivate } from '../data-folder.ts';
 import { type CommonOptions, print } from '../output.ts';
 import { stopSignal } from '../serve.ts';
@@ -77,7 +76,7 @@ function chooseTarget(
   { instance, prefix, builtInRegistry }: Manifest,
   { data }: RestoreOptions,
 ): { dataDir: string; kafka: boolean; mongodb: boolean } | undefined {
-  const given = readSettings({ ...z.object(storeSettings).partial().shape, ...generalSettings }, process.env);
+  const given = readSettings(optionalSettings, process.env);
   const [kafka, mongodb] = [!given.KAFKA_BROKERS, !given.MONGODB_URI];
   if (given.KAFKA_PREFIX !== prefix)
     throw new Error(`The backup was made with KAFKA_PREFIX=${prefix}; set that.`);
