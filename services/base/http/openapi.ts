@@ -29,9 +29,11 @@ function parametersOf(shape: z.ZodType | undefined, place: 'path' | 'query'): ob
   }));
 }
 
-const json = (shape: z.ZodType, override?: Override): object => ({
-  'application/json': { schema: schemaOf(shape, override) },
-});
+const contentOf = (shapes: Record<string, z.ZodType>, override?: Override): object =>
+  Object.fromEntries(
+    Object.entries(shapes).map(([type, shape]) => [type, { schema: schemaOf(shape, override) }]),
+  );
+
 const optional = (name: string, place: string, description: string): object => ({
   name,
   in: place,
@@ -41,9 +43,10 @@ const optional = (name: string, place: string, description: string): object => (
 
 function operationOf(route: Route): object {
   const { summary, access, answer, body, path } = route;
+  const taken = body ? { 'application/json': body } : route.content;
   const content = Array.isArray(answer)
     ? Object.fromEntries(answer.map((type) => [type, {}]))
-    : answer && json(answer, asShown);
+    : answer && contentOf({ 'application/json': answer }, asShown);
   return {
     summary,
     tags: [/^\/v1\/([\w-]+)/.exec(path)?.[1] ?? 'instance'],
@@ -59,7 +62,7 @@ function operationOf(route: Route): object {
         ? [optional('Idempotency-Key', 'header', 'Makes it safe to send the request again.')]
         : []),
     ],
-    requestBody: body && { content: json(body) },
+    requestBody: taken && { content: contentOf(taken) },
     responses: {
       [statusOf(route)]: { description: summary, content },
       default: { $ref: '#/components/responses/Problem' },

@@ -31,6 +31,8 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown> extend
   body?: z.ZodType<Body>;
   /** `json`: the handler checks the body itself, item by item, and `body` only documents it. `bytes`: it gets a Buffer. */
   unchecked?: 'json' | 'bytes';
+  /** Documents a body that the handler gets as bytes or reads itself, by its media types. */
+  content?: Record<string, z.ZodType>;
   maxBodyBytes?: number;
   /** Default: 200, or 204 where there is no `answer`. */
   status?: number;

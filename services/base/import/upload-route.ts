@@ -83,6 +83,7 @@ export function fileRoute<Query>(upload: FileUpload<Query>): Route {
     summary: `${upload.summary}: the file is the body, of up to ${MAX_UPLOAD_BYTES / 1e6} MB`,
     access: 'manage',
     query: upload.query,
+    content: { 'application/octet-stream': z.file().describe('The file itself, not a form.') },
     answer,
     async handle({ incoming, query, tenant }) {
       if (/^multipart\//i.test(incoming.headers['content-type'] ?? ''))

@@ -1,4 +1,5 @@
 import type { ParsedUrlQuery } from 'node:querystring';
+import { z } from 'zod';
 import type { FixInput } from '../../../sdk/index.ts';
 import type { Route } from '../../base/http/route.ts';
 
@@ -12,11 +13,13 @@ export interface Setup {
   steps: string;
 }
 
-export interface PhoneApp extends Pick<Route, 'method' | 'keyIn'> {
+export interface PhoneApp extends Pick<Route, 'method' | 'keyIn' | 'content'> {
   id: string;
   name: string;
   /** What makes the app go on to its next message. */
   answer: unknown;
+  /** Only documents the parameters: no message is refused for its form. */
+  query?: z.ZodObject;
   read(body: string, query: ParsedUrlQuery): Reading[];
   setup(phone: { url: string; key: string; truck: string }): Setup;
 }
@@ -25,6 +28,14 @@ export type Fields = Record<string, unknown>;
 
 /** What a parked phone sends in place of positions. It is stored as a refusal's reason, and found by it. */
 export const HEARTBEAT = 'a heartbeat or alarm without a position';
+
+/** Documents an app's fields by their meanings. Any of them may be missing, and there may be others. */
+export const described = (type: z.ZodType, meanings: Record<string, string>): z.ZodObject =>
+  z.looseObject(
+    Object.fromEntries(
+      Object.entries(meanings).map(([name, meaning]) => [name, type.optional().describe(meaning)]),
+    ),
+  );
 
 export const NOT_JSON = 'the body is not a JSON object';
 

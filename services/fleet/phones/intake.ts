@@ -21,7 +21,8 @@ export const phoneRoute = (app: PhoneApp, producer: KafkaProducer, refusals: Ref
     forTrucks: true,
     keyIn: app.keyIn,
     params: app.keyIn === 'path' ? z.object({ key: z.string() }) : undefined,
-    query: z.looseObject({}),
+    query: app.query ?? z.looseObject({}),
+    content: app.content,
     unchecked: 'bytes',
     answer: Array.isArray(app.answer) ? z.array(z.never()) : z.object({ result: z.string().optional() }),
     async handle({ caller: { truck }, tenant, query, body, traceparent }) {

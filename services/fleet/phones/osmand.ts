@@ -1,4 +1,5 @@
-import { fixOf, type PhoneApp } from './app.ts';
+import { z } from 'zod';
+import { described, fixOf, type PhoneApp } from './app.ts';
 
 export const osmand: PhoneApp = {
   id: 'osmand',
@@ -6,6 +7,14 @@ export const osmand: PhoneApp = {
   method: 'GET',
   keyIn: 'path',
   answer: {},
+  query: described(z.unknown(), {
+    lat: 'Degrees.',
+    lon: 'Degrees.',
+    timestamp: 'Unix time.',
+    speed: 'Metres a second.',
+    bearing: 'Degrees from north.',
+    hdop: 'The accuracy in metres.',
+  }),
   // What the app's own template calls hdop is the accuracy in metres.
   read: (_body, { timestamp, lat, lon, speed, bearing, hdop }) => [
     fixOf({ at: timestamp, lat, lon, speed, heading: bearing, accuracy: hdop }),

@@ -1,4 +1,14 @@
-import { fieldsOf, fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
+import { z } from 'zod';
+import { described, fieldsOf, fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
+
+const featureShape = z.looseObject({
+  geometry: z.looseObject({ coordinates: z.array(z.number()).describe('Longitude and latitude.') }),
+  properties: described(z.number(), {
+    speed: 'Metres a second.',
+    course: 'Degrees from north.',
+    horizontal_accuracy: 'Metres.',
+  }).extend({ timestamp: z.iso.datetime({ offset: true }) }),
+});
 
 function readFeature(feature: unknown): Reading {
   const { geometry, properties } = fieldsOf(feature);
@@ -14,6 +24,7 @@ export const overland: PhoneApp = {
   name: 'Overland',
   method: 'POST',
   answer: { result: 'ok' },
+  content: { 'application/json': z.looseObject({ locations: z.array(featureShape) }) },
   read(body) {
     const message = jsonOf(body);
     if (!message) return [NOT_JSON];

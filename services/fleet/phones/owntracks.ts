@@ -1,4 +1,5 @@
-import { fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
+import { z } from 'zod';
+import { described, fixOf, jsonOf, NOT_JSON, type PhoneApp, type Reading } from './app.ts';
 
 const KILOMETRE_AN_HOUR = 1 / 3.6;
 const HTTP_MODE = 3;
@@ -28,6 +29,16 @@ export const owntracks: PhoneApp = {
   method: 'POST',
   keyIn: 'basic',
   answer: [],
+  content: {
+    'application/json': described(z.number(), {
+      lat: 'Degrees.',
+      lon: 'Degrees.',
+      tst: 'Unix time.',
+      vel: 'Kilometres an hour.',
+      cog: 'Degrees from north.',
+      acc: 'The accuracy in metres.',
+    }).extend({ _type: z.string().describe('Only location is stored.') }),
+  },
   read: (body) => [readMessage(body)],
   setup({ url, key }) {
     // Not the truck's id: the name also goes in a header, which cannot hold every character.

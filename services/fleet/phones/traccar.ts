@@ -1,5 +1,7 @@
 import { parse as parseForm } from 'node:querystring';
+import { z } from 'zod';
 import {
+  described,
   type Fields,
   fieldsOf,
   fixOf,
@@ -33,6 +35,28 @@ export const traccar: PhoneApp = {
   // The app sets no header, and drops the query of a scanned URL.
   keyIn: 'path',
   answer: {},
+  content: {
+    'application/x-www-form-urlencoded': described(z.number(), {
+      lat: 'Degrees.',
+      lon: 'Degrees.',
+      timestamp: 'Unix time.',
+      speed: 'Knots.',
+      bearing: 'Degrees from north.',
+      accuracy: 'Metres.',
+    }),
+    'application/json': z.looseObject({
+      location: z.looseObject({
+        timestamp: z.iso.datetime(),
+        coords: described(z.number(), {
+          latitude: 'Degrees.',
+          longitude: 'Degrees.',
+          speed: 'Metres a second.',
+          heading: 'Degrees from north.',
+          accuracy: 'Metres.',
+        }),
+      }),
+    }),
+  },
   read: (body, query) => [
     body.startsWith('{') ? readJson(jsonOf(body)) : readParameters({ ...query, ...parseForm(body) }),
   ],

@@ -7,9 +7,17 @@ import { idParams } from '../../base/http/shapes.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { Entrance, Platform } from '../../base/job.ts';
 import { checkFields, leadId, MAX_LEAD_BYTES, timeOfReceipt } from '../lead.ts';
-import { mapLead } from './mapping.ts';
+import { FIELDS, mapLead } from './mapping.ts';
 import { isSigned, SIGNATURE_HEADERS } from './signature.ts';
 import type { Source, Sources } from './store.ts';
+
+const defaultBody = z
+  .looseObject(Object.fromEntries(FIELDS.map((field) => [field, z.union([z.string(), z.number()])])))
+  .partial()
+  .required({ id: true, dealer: true })
+  .describe(
+    "By the default mapping. X-Signature holds the hex HMAC-SHA256 of these bytes, under the source's secret.",
+  );
 
 export function intakeRoute({ producer }: Platform, sources: Sources): Route {
   return route({
@@ -19,6 +27,7 @@ export function intakeRoute({ producer }: Platform, sources: Sources): Route {
     access: 'public',
     params: idParams,
     unchecked: 'bytes',
+    content: { 'application/json': defaultBody },
     maxBodyBytes: MAX_LEAD_BYTES,
     status: 202,
     answer: z.object({

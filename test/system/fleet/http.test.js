@@ -84,3 +84,19 @@ test.each(['/v1/locations', '/v1/events', '/v1/ad-stats'])(
     expect(body.rejected).toBeUndefined();
   },
 );
+
+test('the OpenAPI document has the bodies that are no plain JSON too', async () => {
+  const { paths } = (await instance.admin.get('/openapi.json')).body;
+  const contentOf = (path) => paths[path].post.requestBody.content;
+  expect(contentOf('/v1/locations/import')).toMatchObject({
+    'application/octet-stream': { schema: { format: 'binary' } },
+  });
+  expect(contentOf('/v1/lead-sources/{id}/leads')['application/json'].schema.required).toEqual([
+    'id',
+    'dealer',
+  ]);
+  expect(Object.keys(contentOf('/v1/phones/traccar/{key}'))).toEqual([
+    'application/x-www-form-urlencoded',
+    'application/json',
+  ]);
+});

@@ -69,7 +69,7 @@ function Details({ operation }: { operation: Operation }): VNode {
     'curl',
     method !== 'GET' && `-X ${method}`,
     access !== 'public' && '-H "Authorization: Bearer $MILEPOST_KEY"',
-    requestBody && '-d @body.json',
+    requestBody && (requestBody.content['application/json'] ? '-d @body.json' : '--data-binary @FILE'),
     `"${location.origin}${route.replace(/\{(\w+)\}/g, (_all, name: string) => `$${name.toUpperCase()}`)}"`,
   ];
   const asked = parameters.map(({ name, in: place, required = false, description, schema }) => ({

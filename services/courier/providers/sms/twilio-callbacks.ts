@@ -42,6 +42,13 @@ export const twilioCallbackRoute = (publicUrl: string, token: string | undefined
     access: 'public',
     params: z.object({ letter: z.string().regex(/^[\w-]+$/) }),
     unchecked: 'bytes',
+    content: {
+      'application/x-www-form-urlencoded': z.looseObject({
+        MessageSid: z.string(),
+        MessageStatus: z.string(),
+        ErrorCode: z.string().optional(),
+      }),
+    },
     maxBodyBytes: 20_000,
     async handle({ params, body, incoming }) {
       const form = new URLSearchParams((body as Buffer | undefined)?.toString());
