@@ -8,7 +8,7 @@ export interface Point extends Fix {
   at: number;
 }
 
-export const MAX_TRUCK_LENGTH = 128;
+const MAX_TRUCK_LENGTH = 128;
 const MAX_AHEAD_MS = 5 * 60_000;
 const MAX_SPEED = 600;
 const FULL_TURN = 360;

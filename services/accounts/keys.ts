@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Collection, Db } from 'mongodb';
 import type { Caller } from '../base/http/caller.ts';
-import { after, type Page, type Paging, toPage } from '../base/http/shapes.ts';
+import type { Page, Paging } from '../base/http/shapes.ts';
 import { newId, newSecret } from '../base/ids.ts';
 import { Lookup } from '../base/lookup.ts';
+import { inOrder } from './in-order.ts';
 
 export type KeyGrant = Omit<Caller, 'id'>;
 export type KeyInfo = Caller & { createdAt: Date; revokedAt?: Date };
@@ -84,9 +85,7 @@ export class Keys {
     for (const hash of hashes) this.#byHash.forget(hash);
   }
 
-  async list(paging: Paging, tenant?: string): Promise<Page<KeyInfo>> {
-    const filter = { ...(tenant && { tenant }), _id: { $gt: after(paging) ?? '' } };
-    const rows = await this.#keys.find(filter, { sort: { _id: 1 }, limit: paging.limit + 1 }).toArray();
-    return toPage(rows, paging.limit, ({ _id }) => _id, show);
+  list(paging: Paging, tenant?: string): Promise<Page<KeyInfo>> {
+    return inOrder(this.#keys, '_id', paging, show, tenant);
   }
 }

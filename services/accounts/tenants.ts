@@ -1,10 +1,11 @@
 import type { Collection, Db } from 'mongodb';
 import { ConflictError } from '../../sdk/index.ts';
-import { after, type Page, type Paging, toPage } from '../base/http/shapes.ts';
+import type { Page, Paging } from '../base/http/shapes.ts';
 import { newId } from '../base/ids.ts';
 import type { Tenant } from '../base/job.ts';
 import { Lookup } from '../base/lookup.ts';
 import { isDuplicate } from '../base/mongo.ts';
+import { inOrder } from './in-order.ts';
 
 type Stored = Omit<Tenant, 'id'> & { _id: string; createdAt: Date };
 
@@ -56,9 +57,7 @@ export class Tenants {
     this.#byId.forget(_id);
   }
 
-  async list(paging: Paging): Promise<Page<Tenant>> {
-    const filter = { name: { $gt: after(paging) ?? '' } };
-    const rows = await this.#tenants.find(filter, { sort: { name: 1 }, limit: paging.limit + 1 }).toArray();
-    return toPage(rows, paging.limit, ({ name }) => name, show);
+  list(paging: Paging): Promise<Page<Tenant>> {
+    return inOrder(this.#tenants, 'name', paging, show);
   }
 }

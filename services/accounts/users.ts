@@ -1,8 +1,9 @@
 import type { Collection, Db } from 'mongodb';
 import { ConflictError } from '../../sdk/index.ts';
-import { after, type Page, type Paging, toPage } from '../base/http/shapes.ts';
+import type { Page, Paging } from '../base/http/shapes.ts';
 import { newId } from '../base/ids.ts';
 import { isDuplicate } from '../base/mongo.ts';
+import { inOrder } from './in-order.ts';
 import type { Role } from './roles.ts';
 
 export interface User {
@@ -73,10 +74,8 @@ export class Users {
     return stored ? show(stored) : undefined;
   }
 
-  async list(paging: Paging, tenant?: string): Promise<Page<User>> {
-    const filter = { ...(tenant && { tenant }), _id: { $gt: after(paging) ?? '' } };
-    const rows = await this.#users.find(filter, { sort: { _id: 1 }, limit: paging.limit + 1 }).toArray();
-    return toPage(rows, paging.limit, ({ _id }) => _id, show);
+  list(paging: Paging, tenant?: string): Promise<Page<User>> {
+    return inOrder(this.#users, '_id', paging, show, tenant);
   }
 
   async erase(tenant: string): Promise<void> {

@@ -1,5 +1,4 @@
 import type { Collection, Document, Filter, WithId } from 'mongodb';
-import { HttpError } from './http/problem.ts';
 import { after, type Page, type Paging, toPage } from './http/shapes.ts';
 
 /** A page of documents by a date, newest first. It needs an index on the filter's fields, that date and `_id`. */
@@ -11,9 +10,7 @@ export async function newestFirst<Doc extends { _id: string }, Item>(
   show: (document: WithId<Doc>) => Item,
   projection?: Document,
 ): Promise<Page<Item>> {
-  const key = after(paging);
-  const [, time, id] = /^(\d{1,15}) (.+)$/s.exec(key ?? '') ?? [];
-  if (key !== undefined && !id) throw new HttpError(400, 'cursor: pass the "next" of the page before.');
+  const [time, id] = after(paging, /^\d{1,15} ./s)?.split(/ (.*)/s) ?? [];
   const at = new Date(Number(time));
   const older = id ? { [field]: { $lte: at }, $nor: [{ [field]: at, _id: { $gte: id } }] } : {};
 

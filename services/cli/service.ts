@@ -40,7 +40,7 @@ interface Surroundings {
   allMetrics: () => Promise<string>;
 }
 
-export const REGISTRY_PATH = '/registry';
+const REGISTRY_PATH = '/registry';
 
 /** One process's share of Milepost. Gives the function that drains and stops it. */
 export async function startService(

@@ -7,6 +7,7 @@ import { fleetEraser } from './erase.ts';
 import type { Fleet } from './fleet.ts';
 import { createGeofences } from './geofences/index.ts';
 import { createHistory } from './history/index.ts';
+import { DAY_MS } from './history/window.ts';
 import { importRoute } from './import/route.ts';
 import { locationsEntrance, locationsRoute } from './intake.ts';
 import { createLive } from './live/index.ts';
@@ -27,7 +28,7 @@ export function createFleet(platform: Platform, others: Omit<Fleet, 'platform' |
   const settings = readSettings(fleetSettings, platform.env);
   const window = { slotSeconds: settings.MILEPOST_SLOT_SECONDS, slots: settings.MILEPOST_WINDOW_SLOTS };
   const fleet: Fleet = { ...others, platform, window };
-  const keepMs = readSettings(keepSettings, platform.env).MILEPOST_MOVEMENT_DAYS * 86_400_000;
+  const keepMs = readSettings(keepSettings, platform.env).MILEPOST_MOVEMENT_DAYS * DAY_MS;
   const findWatches = watchFinder(platform.db);
 
   return jobOf('fleet', [

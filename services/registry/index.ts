@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import express from 'express';
 import type { Client } from '../../sdk/index.ts';
 import type { Caller, Gate } from '../base/http/caller.ts';
+import { basicCredentials } from '../base/http/key-place.ts';
 import { toHttpError } from '../base/http/problem.ts';
 import { Reply } from '../base/http/reply.ts';
 import { type Call, endpoints } from './endpoints.ts';
@@ -25,9 +26,7 @@ function send(response: ServerResponse, status: number, value: unknown, more?: o
 async function identify(request: IncomingMessage, { gate, callerOf }: Callers): Promise<Caller> {
   const byKeyOrCookie = await gate.identify(request);
   if (byKeyOrCookie) return byKeyOrCookie;
-  const [, credentials = ''] = /^Basic (\S+)/i.exec(request.headers.authorization ?? '') ?? [];
-  const candidates = Buffer.from(credentials, 'base64').toString().split(':', 2).reverse();
-  for (const key of candidates.filter(Boolean)) {
+  for (const key of basicCredentials(request).slice(0, 2).reverse().filter(Boolean)) {
     const caller = await callerOf(key);
     if (caller) return caller;
   }

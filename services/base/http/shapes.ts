@@ -69,11 +69,11 @@ export function toPage<Row, Item>(
   return { items: rows.slice(0, limit).map(show), next };
 }
 
-/** The key after which a page starts. */
-export function after({ cursor }: Paging): string | undefined {
+/** The key after which a page starts. It must have the `form`, where the list's keys have one. */
+export function after({ cursor }: Paging, form?: RegExp): string | undefined {
   if (!cursor) return undefined;
   const key = Buffer.from(cursor, 'base64url').toString();
-  if (Buffer.from(key).toString('base64url') !== cursor)
+  if (Buffer.from(key).toString('base64url') !== cursor || form?.test(key) === false)
     throw new HttpError(400, 'cursor: pass the "next" of the page before.');
   return key;
 }

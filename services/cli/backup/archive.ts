@@ -7,7 +7,7 @@ import { BSON } from 'mongodb';
 
 /** A backup is gzip over: a line with this word and the format's version, its parts, and an empty part. */
 const MAGIC = 'milepost-backup';
-export const FORMAT = 1;
+const FORMAT = 1;
 const FIRST_LINE = Buffer.from(`${MAGIC} ${FORMAT}\n`);
 
 /** In the file: the lengths of head and body, four bytes each, then the head as BSON, and the body. */

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Point } from '../../../schemas/locations.ts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from './window.ts';
 
 const measure = z.number().optional();
 export const pointShape = z.looseObject({

@@ -5,6 +5,7 @@ export interface WindowSettings {
   slots: number;
 }
 
+export const DAY_MS = 86_400_000;
 export const BUCKET_SLOTS = 48;
 
 export const slotOf = (at: number, { slotSeconds }: WindowSettings): number =>

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { Binary, type Collection, type Db, type Filter } from 'mongodb';
 import type { Revised } from '../../base/revise.ts';
+import { DAY_MS } from '../history/window.ts';
 import type { Progress } from './follow.ts';
-import { byDay, DAY_MS, firstAt, lastAt, merge, type Packed } from './packed.ts';
+import { byDay, firstAt, lastAt, merge, type Packed } from './packed.ts';
 
 /** One for each truck. It is the only document that a live fix changes. */
 export interface Tracker extends Revised, Progress {

@@ -1,11 +1,11 @@
 import type { Fix, Point } from '../../../schemas/locations.ts';
 import { readSlot, SLOT_BYTES, timeOfSlot, writeSlot } from '../history/slot.ts';
+import { DAY_MS } from '../history/window.ts';
 
 /** Fixes in the history's binary form, oldest first, and at most one for each millisecond. */
 export type Packed = Buffer;
 
 export const NO_FIXES: Packed = Buffer.alloc(0);
-export const DAY_MS = 86_400_000;
 
 export const countOf = (fixes: Packed): number => fixes.length / SLOT_BYTES;
 const timeOf = (fixes: Buffer, index: number): number => timeOfSlot(fixes, index * SLOT_BYTES);

@@ -1,11 +1,12 @@
 import type { Db } from 'mongodb';
 import type { Point } from '../../../schemas/locations.ts';
 import { bucketPrefix } from '../history/documents.ts';
+import { DAY_MS } from '../history/window.ts';
 import type { Watch } from '../watches.ts';
 import { bytesOf, chunksIn, chunksOf, type Tracker } from './documents.ts';
 import type { Episode } from './episode.ts';
 import { Journey } from './journey.ts';
-import { between, DAY_MS, eachFix, firstAt, merge, type Packed } from './packed.ts';
+import { between, eachFix, firstAt, merge, type Packed } from './packed.ts';
 
 /** A truck whose past is asked for. */
 export interface Subject {

@@ -1,10 +1,10 @@
 import { DateTime } from 'luxon';
 import type { Db } from 'mongodb';
 import { z } from 'zod';
-import { found, HttpError } from '../../base/http/problem.ts';
+import { found } from '../../base/http/problem.ts';
 import { Reply } from '../../base/http/reply.ts';
 import { route, type Route } from '../../base/http/route.ts';
-import { after, idParams, instant, pageOf, paging, type Paging, toPage } from '../../base/http/shapes.ts';
+import { after, idParams, instant, pageOf, paging, toPage } from '../../base/http/shapes.ts';
 import type { FindTenant } from '../../base/job.ts';
 import { startingWith } from '../../base/mongo.ts';
 import type { Fences } from '../geofences/fences.ts';
@@ -23,12 +23,6 @@ const date = z.iso.date('must be a date such as 2027-01-31').optional();
 const inOrder = ({ from, to }: { from?: number | string; to?: number | string }): boolean =>
   from === undefined || to === undefined || from <= to;
 const BACKWARDS = 'from is after to';
-
-function cursorOf(query: Paging, form: RegExp): string | undefined {
-  const key = after(query);
-  if (key === undefined || form.test(key)) return key;
-  throw new HttpError(400, 'cursor: pass the "next" of the page before.');
-}
 
 // A truck's first fix begins a stop, however soon it drives off.
 const counts = ({ kind, start, end }: Episode, last: Moment): boolean =>
@@ -57,7 +51,7 @@ export function movementRoutes(db: Db, findTenant: FindTenant, findWatches: Find
       async handle({ tenant, params, query }) {
         const [subject, fences] = await Promise.all([subjectOf(tenant, params.id), fencesOf(tenant)]);
         if (kind === 'visit') subject.watch = { fences, rules: [] };
-        const cursor = cursorOf(query, /^\d{15} /) ?? '';
+        const cursor = after(query, /^\d{15} /) ?? '';
         const { from, to } = rangeOf(subject, query);
         const { episodes, last } = await episodesIn(
           subject,
@@ -84,7 +78,7 @@ export function movementRoutes(db: Db, findTenant: FindTenant, findWatches: Find
       async handle({ tenant, params, query }) {
         const [subject, zone] = await Promise.all([subjectOf(tenant, params.id), zoneOf(tenant)]);
         const day = (iso: string): DateTime => DateTime.fromISO(iso, { zone });
-        const cursor = cursorOf(query, z.regexes.date);
+        const cursor = after(query, z.regexes.date);
         const last = query.to ? day(query.to) : DateTime.fromMillis(subject.tracker.now.after, { zone });
         const first = cursor
           ? day(cursor).plus({ days: 1 })

@@ -55,7 +55,7 @@ export const SIGNED_OUT = 'milepost:signed-out';
 const FOR_NO_TENANT = /^\/v1\/(ops|session|tenants|console|sign-in-links)\b|^\/openapi/;
 
 /** Gives a 2xx response or throws an `ApiError`. A file is sent as it is, any other body as JSON. */
-export async function request(
+async function request(
   method: string,
   to: string,
   body?: unknown,
