@@ -5,9 +5,11 @@ import type { Caller, Gate } from '../base/http/caller.ts';
 import { basicCredentials } from '../base/http/key-place.ts';
 import { toHttpError } from '../base/http/problem.ts';
 import { Reply } from '../base/http/reply.ts';
-import { type Call, endpoints } from './endpoints.ts';
+import type { Call } from './endpoint.ts';
 import { CODE, RegistryError } from './errors.ts';
+import { levelEndpoints } from './level-endpoints.ts';
 import { Registry } from './registry.ts';
+import { schemaEndpoints } from './schema-endpoints.ts';
 
 interface Callers {
   gate: Gate;
@@ -39,7 +41,7 @@ export async function createRegistry(client: Client, callers: Callers): Promise<
   const router = express.Router();
   router.use(express.json({ limit: MAX_SCHEMA_BYTES, type: () => true }));
 
-  for (const [method, path, answer] of endpoints(registry)) {
+  for (const [method, path, answer] of [...schemaEndpoints(registry), ...levelEndpoints(registry)]) {
     router[method](path, async (request, response) => {
       const caller = await identify(request, callers);
       callers.gate.count(caller);

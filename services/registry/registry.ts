@@ -50,6 +50,13 @@ export class Registry {
     return this.state.versions(subject).find((version) => version.identity === identity);
   }
 
+  /** A subject's level goes with its last version, so that a new subject of that name is checked as any other. */
+  async remove(subject: string, versions: number[]): Promise<void> {
+    await this.change({ kind: 'delete', subject, versions });
+    if (this.state.versions(subject).length === 0 && this.state.ownLevel(subject))
+      await this.change({ kind: 'level', subject, level: null });
+  }
+
   async register(subject: string, schema: Schema): Promise<Version> {
     for (;;) {
       const known = this.find(subject, schema);

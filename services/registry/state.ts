@@ -51,6 +51,12 @@ export class RegistryState {
     return [...this.#subjects.keys()].sort().flatMap((subject) => this.versions(subject));
   }
 
+  deletedVersions(subject: string): number[] {
+    const kept = new Set(this.versions(subject).map(({ version }) => version));
+    const given = Array.from({ length: this.nextVersion(subject) - 1 }, (_none, index) => index + 1);
+    return given.filter((version) => !kept.has(version));
+  }
+
   nextVersion(subject: string): number {
     return (this.#subjects.get(subject)?.last ?? 0) + 1;
   }

@@ -39,6 +39,13 @@ test("versions, look-up, compatibility and Confluent's error codes", async () =>
   await admin.put(`/config/${name}`, { compatibility: 'NONE' });
   await admin.post(versions, breaking);
   expect((await user.get(versions)).body).toEqual([1, 2]);
+
+  for (const step of ['', '?permanent=true'])
+    expect((await admin.delete(`${versions}/2${step}`)).body).toBe(2);
+  expect((await admin.delete(subject)).body).toEqual([1]);
+  expect((await admin.delete(`${subject}?permanent=true`)).body).toEqual([1, 2]);
+  expect(await code(user.get(`/config/${name}`))).toBe(40408);
+  expect((await user.get(`/schemas/ids/${id}`)).body).toEqual(record());
 });
 
 test('kafkajs with its registry client reads and writes events', async () => {
