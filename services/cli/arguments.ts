@@ -45,3 +45,7 @@ export function leaf(parent: Command, usage: string, description: string, ...exa
     .option('--json', 'print one JSON value')
     .addHelpText('after', `\nExamples:\n${examples.map((example) => `  milepost ${example}`).join('\n')}`);
 }
+
+/** A command that acts for one tenant. */
+export const tenantLeaf = (...definition: Parameters<typeof leaf>): Command =>
+  leaf(...definition).option('--tenant <tenant>', "by name or id; a tenant's own key needs none");

@@ -2,14 +2,14 @@ import type { Rejection } from '../../sdk/http/index.ts';
 import { type ItemFile, sendItems } from '../base/import/send-items.ts';
 import type { Api } from './api.ts';
 import { printImported, withProgress } from './import-report.ts';
-import { type CommonOptions, plain } from './output.ts';
+import { plain, type TenantOptions } from './output.ts';
 
 /** Sends a file's items to a route for bulk upserts, with progress and each rejected row on stderr. */
 export async function importItems(
   api: Api,
   route: string,
   file: ItemFile,
-  options: CommonOptions & { tenant?: string },
+  options: TenantOptions,
 ): Promise<void> {
   async function upsert(body: unknown[]): Promise<Rejection[]> {
     const query = { tenant: options.tenant };

@@ -5,9 +5,9 @@ import { type ImportOptions, openPositionFile, type PositionFile } from '../flee
 import { type Destination, sendPositions } from '../fleet/import/send-positions.ts';
 import { Api } from './api.ts';
 import { printImported, withProgress } from './import-report.ts';
-import type { CommonOptions } from './output.ts';
+import type { TenantOptions } from './output.ts';
 
-type Options = CommonOptions & ImportOptions & { tenant?: string };
+type Options = TenantOptions & ImportOptions;
 
 const LIMITS = { timeoutMs: 120_000, maxBufferBytes: Infinity };
 

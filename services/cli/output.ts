@@ -5,6 +5,10 @@ export interface CommonOptions {
   data?: string;
 }
 
+export interface TenantOptions extends CommonOptions {
+  tenant?: string;
+}
+
 /** The result of a command: one JSON value with `--json`, else words for a person. */
 export function print<Value>({ json }: CommonOptions, value: Value, words: (value: Value) => string): void {
   console.log(json ? JSON.stringify(value) : words(value));

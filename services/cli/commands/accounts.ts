@@ -22,14 +22,14 @@ export function addAccountCommands(program: Command): void {
     .option('--timezone <zone>', 'for days and quiet hours; default: UTC')
     .action(async (name: string, options: Options<Tenant>) => {
       const body = { name, email: options.email, timezone: options.timezone };
-      const created = await (
-        await Api.find(options)
-      ).call<{ id: string; key: string }>('POST', '/v1/tenants', { body });
+      const api = await Api.find(options);
+      const created = await api.call<{ id: string; key: string }>('POST', '/v1/tenants', { body });
       print(options, created, ({ id, key }) => `Tenant: ${id}\nKey:    ${key}\n${SHOWN_ONCE}`);
     });
 
   leaf(tenants, 'list', 'List the tenants', 'tenants list').action(async (options: CommonOptions) => {
-    print(options, await (await Api.find(options)).list<Tenant>('/v1/tenants'), (all) =>
+    const api = await Api.find(options);
+    print(options, await api.list<Tenant>('/v1/tenants'), (all) =>
       table(
         all.map(({ id, name, email, timezone }) => ({ id, name, email, timezone })),
         'No tenants yet; see "milepost tenants create".',
@@ -72,30 +72,25 @@ export function addAccountCommands(program: Command): void {
   leaf(keys, 'list', 'List the keys', 'keys list --tenant acme')
     .option('--tenant <tenant>', 'by name or id')
     .action(async (options: Options<KeyInfo>) => {
-      print(
-        options,
-        await (await Api.find(options)).list<KeyInfo>('/v1/keys', { tenant: options.tenant }),
-        (all) =>
-          table(
-            all.map(({ id, name, scope, tenant, truck, dealer, revokedAt }) => ({
-              id,
-              name,
-              scope,
-              tenant,
-              'limited to': truck ?? dealer,
-              revoked: revokedAt?.toString(),
-            })),
-          ),
+      const api = await Api.find(options);
+      print(options, await api.list<KeyInfo>('/v1/keys', { tenant: options.tenant }), (all) =>
+        table(
+          all.map(({ id, name, scope, tenant, truck, dealer, revokedAt }) => ({
+            id,
+            name,
+            scope,
+            tenant,
+            'limited to': truck ?? dealer,
+            revoked: revokedAt?.toString(),
+          })),
+        ),
       );
     });
 
   leaf(keys, 'revoke <id>', 'Revoke a key', 'keys revoke key_5d41402abc4b2a76b971').action(
     async (id: string, options: CommonOptions) => {
-      print(
-        options,
-        await (await Api.find(options)).call('DELETE', path`/v1/keys/${id}`),
-        () => `Revoked ${id}.`,
-      );
+      const api = await Api.find(options);
+      print(options, await api.call('DELETE', path`/v1/keys/${id}`), () => `Revoked ${id}.`);
     },
   );
 }

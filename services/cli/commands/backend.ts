@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { BackendStatus } from '../../fleet/backend/status.ts';
 import { Api } from '../api.ts';
-import { integer, leaf } from '../arguments.ts';
-import { type CommonOptions, count, number, plain, print } from '../output.ts';
+import { integer, tenantLeaf } from '../arguments.ts';
+import { count, number, plain, print, type TenantOptions } from '../output.ts';
 
-type Options = CommonOptions & { tenant?: string };
 type Headers = Record<string, string>;
 type Settings = { header?: Headers; interval?: number; batchSize?: number; timeout?: number };
 
@@ -30,7 +29,12 @@ function describe(status: BackendStatus & { secret?: string }): string {
     .join('\n');
 }
 
-async function call<Answer>(options: Options, method: string, path = '', body?: object): Promise<Answer> {
+async function call<Answer>(
+  options: TenantOptions,
+  method: string,
+  path = '',
+  body?: object,
+): Promise<Answer> {
   const api = await Api.find(options);
   return api.call(method, `/v1/backend${path}`, { query: { tenant: options.tenant }, body });
 }
@@ -38,10 +42,7 @@ async function call<Answer>(options: Options, method: string, path = '', body?: 
 export function addBackendCommands(program: Command): void {
   const parent = program.command('backend').description("Send positions in bulk to a tenant's own backend");
   const command = (usage: string, description: string, example = usage): Command =>
-    leaf(parent, usage, description, `backend ${example} --tenant acme`).option(
-      '--tenant <tenant>',
-      'by name or id',
-    );
+    tenantLeaf(parent, usage, description, `backend ${example} --tenant acme`);
 
   command(
     'set <url>',
@@ -52,7 +53,7 @@ export function addBackendCommands(program: Command): void {
     .option('--interval <seconds>', 'between runs; default: 300', integer(1))
     .option('--batch-size <slots>', 'the most in a request; default: 5000', integer(1))
     .option('--timeout <seconds>', 'for a request; default: 30', integer(1))
-    .action(async (url: string, options: Options & Settings) => {
+    .action(async (url: string, options: TenantOptions & Settings) => {
       const { header: headers, interval: intervalSeconds, batchSize, timeout: timeoutSeconds } = options;
       const body = { url, headers, intervalSeconds, batchSize, timeoutSeconds };
       print(options, await call<BackendStatus>(options, 'PUT', '', body), describe);
@@ -63,12 +64,12 @@ export function addBackendCommands(program: Command): void {
     ['sync', 'Send what is pending now', 'POST', '/sync'],
     ['resend', 'Send every slot of the windows again', 'POST', '/resend'],
   ] as const) {
-    command(name, description).action(async (options: Options) =>
+    command(name, description).action(async (options: TenantOptions) =>
       print(options, await call<BackendStatus>(options, method, path), describe),
     );
   }
 
-  command('delete', 'Stop the sync, and drop what is pending').action(async (options: Options) => {
+  command('delete', 'Stop the sync, and drop what is pending').action(async (options: TenantOptions) => {
     await call(options, 'DELETE');
     print(options, { deleted: true }, () => 'Deleted the backend.');
   });

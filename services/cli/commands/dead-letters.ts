@@ -69,9 +69,8 @@ export function addDeadLetterCommands(program: Command): void {
     'Show one dead letter with its decoded value',
     'dlq show history locations:3:1042:9f2c41d07a',
   ).action(async (group: string, id: string, options: CommonOptions) => {
-    const letter = await (
-      await Api.find(options)
-    ).call('GET', path`/v1/ops/groups/${group}/dead-letters/${id}`);
+    const api = await Api.find(options);
+    const letter = await api.call('GET', path`/v1/ops/groups/${group}/dead-letters/${id}`);
     print(options, letter, () => JSON.stringify(letter, null, 2));
   });
 
@@ -102,9 +101,8 @@ export function addDeadLetterCommands(program: Command): void {
           if (!(all ?? error ?? since ?? until ?? ids[0]))
             throw new UsageError('Choose dead letters by id, or with --error, --since, --until or --all.');
           const body = { ...filtersOf(options), ids: ids.length > 0 ? ids : undefined, all, dryRun };
-          const tally = await (
-            await Api.find(options)
-          ).call<Tally>('POST', path`/v1/ops/groups/${group}/${verb}`, { body });
+          const api = await Api.find(options);
+          const tally = await api.call<Tally>('POST', path`/v1/ops/groups/${group}/${verb}`, { body });
           print(options, tally, () =>
             `${dryRun ? `Would ${verb}` : done} ${count(tally.count, 'dead letter')}.\n${causes(tally)}`.trim(),
           );

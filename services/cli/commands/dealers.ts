@@ -2,19 +2,16 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import type { AdReport } from '../../leads/stats/report.ts';
 import { Api, path } from '../api.ts';
-import { integer, leaf } from '../arguments.ts';
-import { type CommonOptions, print, table } from '../output.ts';
+import { integer, tenantLeaf } from '../arguments.ts';
+import { print, table, type TenantOptions } from '../output.ts';
 import { UsageError } from '../usage.ts';
 
-type Options<Own> = CommonOptions & { tenant?: string } & Partial<Own>;
+type Options<Own> = TenantOptions & Partial<Own>;
 type Row = Record<string, string | number | undefined>;
-
-const command = (parent: Command, usage: string, description: string, example: string): Command =>
-  leaf(parent, usage, description, example).option('--tenant <tenant>', 'by name or id');
 
 /** Adds `import` and `list`, and gives the latter. */
 function addBasics(parent: Command, kind: 'dealers' | 'ads', columns: string[]): Command {
-  command(
+  tenantLeaf(
     parent,
     'import <file>',
     `Add or change ${kind} from CSV`,
@@ -28,11 +25,12 @@ function addBasics(parent: Command, kind: 'dealers' | 'ads', columns: string[]):
       await importItems(await Api.find(options), `/v1/${kind}`, await open(file, options), options);
     });
 
-  return command(parent, 'list', `List the ${kind}`, `${kind} list --tenant acme`)
+  return tenantLeaf(parent, 'list', `List the ${kind}`, `${kind} list --tenant acme`)
     .option('--limit <count>', 'at most this many; default: all', integer(1))
     .action(async (options: Options<{ dealer: string; limit: number }>) => {
       const { tenant, dealer, limit } = options;
-      const rows = await (await Api.find(options)).list<Row>(`/v1/${kind}`, { tenant, dealer }, limit);
+      const api = await Api.find(options);
+      const rows = await api.list<Row>(`/v1/${kind}`, { tenant, dealer }, limit);
       print(options, rows, (all) =>
         table(all.map((row) => Object.fromEntries(columns.map((name) => [name, row[name]?.toString()])))),
       );
@@ -48,7 +46,7 @@ export function addDealerCommands(program: Command): void {
     "only this dealer's",
   );
 
-  command(
+  tenantLeaf(
     dealers,
     'stats <dealer>',
     "Show a dealer's ads beside their benchmarks",

@@ -3,11 +3,11 @@ import { setTimeout } from 'node:timers/promises';
 import { Argument, type Command } from 'commander';
 import type { ShownErasure } from '../../erasure/routes.ts';
 import { Api, path } from '../api.ts';
-import { leaf } from '../arguments.ts';
-import { type CommonOptions, count, plain, print, table } from '../output.ts';
+import { tenantLeaf } from '../arguments.ts';
+import { count, plain, print, table, type TenantOptions } from '../output.ts';
 import { UsageError } from '../usage.ts';
 
-type Options = CommonOptions & { tenant?: string; yes?: boolean; wait?: boolean };
+type Options = TenantOptions & { yes?: boolean; wait?: boolean };
 
 const TELL_AFTER_MS = 30_000;
 
@@ -43,7 +43,7 @@ function describe({ id, kind, state, leads }: ShownErasure): string {
 }
 
 export function addEraseCommands(program: Command): void {
-  leaf(
+  tenantLeaf(
     program,
     'erase',
     'Erase a truck, a recipient, a buyer or a whole tenant for good',
@@ -53,7 +53,6 @@ export function addEraseCommands(program: Command): void {
   )
     .addArgument(new Argument('<kind>').choices(['truck', 'recipient', 'buyer', 'tenant']))
     .argument('<who>', "an id, a buyer's email address or phone number, or a tenant's name")
-    .option('--tenant <tenant>', 'by name or id')
     .option('-y, --yes', 'do not ask first')
     .option('--no-wait', 'return once it has begun')
     .action(async (kind: string, who: string, options: Options) => {
@@ -72,9 +71,8 @@ export function addEraseCommands(program: Command): void {
       print(options, wait ? await untilDone(api, begun) : begun, describe);
     });
 
-  leaf(program, 'erasures', 'List the erasures, newest first', 'erasures --tenant acme')
-    .option('--tenant <tenant>', 'by name or id')
-    .action(async (options: Options) => {
+  tenantLeaf(program, 'erasures', 'List the erasures, newest first', 'erasures --tenant acme').action(
+    async (options: Options) => {
       const api = await Api.find(options);
       print(options, await api.list<ShownErasure>('/v1/erasures', { tenant: options.tenant }), (all) =>
         table(
@@ -88,5 +86,6 @@ export function addEraseCommands(program: Command): void {
           })),
         ),
       );
-    });
+    },
+  );
 }

@@ -2,15 +2,11 @@ import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { ImportOptions } from '../../fleet/import/read-positions.ts';
 import { Api } from '../api.ts';
-import { leaf } from '../arguments.ts';
-import { type CommonOptions, count, print } from '../output.ts';
-
-type ForTenant = CommonOptions & { tenant?: string };
-
-const TENANT = ['--tenant <tenant>', "by name or id; a tenant's own key needs none"] as const;
+import { leaf, tenantLeaf } from '../arguments.ts';
+import { count, print, type TenantOptions } from '../output.ts';
 
 export function addFleetCommands(program: Command): void {
-  leaf(
+  tenantLeaf(
     program,
     'import <file>',
     'Import positions from CSV, JSON Lines, GeoJSON or GPX',
@@ -18,7 +14,6 @@ export function addFleetCommands(program: Command): void {
     'import feed.txt --tenant acme --columns lat,lon,truck,-,at --timezone America/New_York',
     'import drive.gpx --tenant acme --truck 007',
   )
-    .option(...TENANT)
     .option('--timezone <zone>', 'the zone of times that have none, such as Europe/Amsterdam')
     .option('--columns <list>', 'the columns in order (lat,lon,truck,-,at), or by name (at=gps_time)')
     .option('--truck <id>', 'the truck, for a file that names none')
@@ -32,18 +27,17 @@ export function addFleetCommands(program: Command): void {
         'gpx',
       ]),
     )
-    .action(async (file: string, options: ForTenant & ImportOptions) =>
+    .action(async (file: string, options: TenantOptions & ImportOptions) =>
       (await import('../import.ts')).importFile(file, options),
     );
 
-  leaf(
+  tenantLeaf(
     program,
     'export',
     "Write the trucks' windows to stdout",
     'export --tenant acme --format csv > windows.csv',
     'export --tenant acme --truck 007 --format gpx',
   )
-    .option(...TENANT)
     .option('--truck <id>', 'only this truck')
     .addOption(
       new Option('--format <format>', 'default: csv, or geojson with --json').choices([
@@ -52,11 +46,10 @@ export function addFleetCommands(program: Command): void {
         'geojson',
       ]),
     )
-    .action(async (options: ForTenant & { truck?: string; format?: string }) => {
+    .action(async (options: TenantOptions & { truck?: string; format?: string }) => {
       const { tenant, truck, json, format = json ? 'geojson' : 'csv' } = options;
-      const answer = await (
-        await Api.find(options)
-      ).open('GET', '/v1/export', { query: { tenant, truck, format } });
+      const api = await Api.find(options);
+      const answer = await api.open('GET', '/v1/export', { query: { tenant, truck, format } });
       const text = answer.setEncoding('utf8') as AsyncIterable<string>;
       await pipeline(json && format !== 'geojson' ? asJsonString(text) : text, process.stdout, {
         end: false,
@@ -71,7 +64,7 @@ export function addFleetCommands(program: Command): void {
     'rebuild history --tenant acme',
   )
     .option('--tenant <tenant>', 'by name or id; default: all')
-    .action(async (options: ForTenant) => {
+    .action(async (options: TenantOptions) => {
       const api = await Api.find(options);
       const done = await api.call<{ events: number; fixes: number }>('POST', '/v1/ops/rebuild/history', {
         body: { tenant: options.tenant },

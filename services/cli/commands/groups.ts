@@ -44,7 +44,8 @@ export function addGroupCommands(program: Command): void {
 
   leaf(groups, 'list', "List the groups, other clients' too", 'groups list').action(
     async (options: CommonOptions) => {
-      print(options, await (await Api.find(options)).list<GroupReport>('/v1/ops/groups'), groupTable);
+      const api = await Api.find(options);
+      print(options, await api.list<GroupReport>('/v1/ops/groups'), groupTable);
     },
   );
 
@@ -54,11 +55,8 @@ export function addGroupCommands(program: Command): void {
     "Show a group's members, partitions and lag",
     'groups describe history',
   ).action(async (group: string, options: CommonOptions) => {
-    print(
-      options,
-      await (await Api.find(options)).call<GroupReport>('GET', path`/v1/ops/groups/${group}`),
-      describe,
-    );
+    const api = await Api.find(options);
+    print(options, await api.call<GroupReport>('GET', path`/v1/ops/groups/${group}`), describe);
   });
 
   for (const [verb, done, description] of [

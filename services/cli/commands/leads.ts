@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { ShownLead } from '../../leads/store/shape.ts';
 import type { Trail } from '../../leads/trail.ts';
 import { Api, path } from '../api.ts';
-import { integer, leaf, time } from '../arguments.ts';
+import { integer, tenantLeaf, time } from '../arguments.ts';
 import { type CommonOptions, count, print, table } from '../output.ts';
 import { UsageError } from '../usage.ts';
 
@@ -45,10 +45,7 @@ function describe({ trail, ...lead }: ShownLead & { trail: Trail }): string {
 export function addLeadCommands(program: Command): void {
   const leads = program.command('leads').description('Find leads, follow one, and export them');
   const command = (usage: string, description: string, example: string): Command =>
-    leaf(leads, usage, description, `leads ${example} --tenant acme`).option(
-      '--tenant <tenant>',
-      'by name or id',
-    );
+    tenantLeaf(leads, usage, description, `leads ${example} --tenant acme`);
 
   searching(command('list', 'List the newest leads', 'list --dealer d-17'))
     .option('--limit <count>', 'how many', integer(1), 20)
@@ -77,9 +74,8 @@ export function addLeadCommands(program: Command): void {
   searching(command('export', 'Write the leads that match as CSV', 'export --status won')).action(
     async (options: Options) => {
       if (options.json) throw new UsageError('An export is CSV; for JSON, use "leads list --json".');
-      const csv = await (
-        await Api.find(options)
-      ).open('GET', '/v1/leads/export', { query: queryOf(options) });
+      const api = await Api.find(options);
+      const csv = await api.open('GET', '/v1/leads/export', { query: queryOf(options) });
       await pipeline(csv, process.stdout, { end: false });
     },
   );

@@ -2,15 +2,11 @@ import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { MessageStatus } from '../../courier/messages/status.ts';
 import { Api, path } from '../api.ts';
-import { integer, leaf, repeated, time } from '../arguments.ts';
-import { type CommonOptions, count, plain, print, table } from '../output.ts';
+import { integer, repeated, tenantLeaf, time } from '../arguments.ts';
+import { count, plain, print, table, type TenantOptions } from '../output.ts';
 import { UsageError } from '../usage.ts';
 
-interface ForTenant extends CommonOptions {
-  tenant?: string;
-}
-
-interface SendOptions extends ForTenant {
+interface SendOptions extends TenantOptions {
   to?: string[];
   tag?: string;
   all?: boolean;
@@ -32,9 +28,6 @@ interface Preview {
   channels: Record<string, number>;
   sample: { subject: string; text: string };
 }
-
-const forTenant = (command: Command): Command =>
-  command.option('--tenant <tenant>', "by name or id; a tenant's own key needs none");
 
 const showStatus = ({ subject, state, channels }: MessageStatus): string =>
   `${plain(subject)}: ${state}\n\n${table(Object.entries(channels).map(([channel, counts]) => ({ channel, ...counts })))}`;
@@ -89,13 +82,11 @@ async function send(options: SendOptions): Promise<void> {
 export function addMessageCommands(program: Command): void {
   const messages = program.command('messages').description('Send messages and follow them');
 
-  forTenant(
-    leaf(
-      messages,
-      'send',
-      'Send a message',
-      'messages send --tenant acme --all --subject "Depot closed" --text "Hello {{ name }}" --channels inbox,email,sms --only sms=drivers',
-    ),
+  tenantLeaf(
+    messages,
+    'send',
+    'Send a message',
+    'messages send --tenant acme --all --subject "Depot closed" --text "Hello {{ name }}" --channels inbox,email,sms --only sms=drivers',
   )
     .option('--to <id>', 'to this recipient; may be repeated', repeated)
     .option('--tag <tag>', 'to everyone with this tag')
@@ -113,12 +104,11 @@ export function addMessageCommands(program: Command): void {
     .option('--test <recipient>', 'send it only to this id or email address')
     .action(send);
 
-  forTenant(leaf(messages, 'list', 'List the newest messages', 'messages list --tenant acme'))
+  tenantLeaf(messages, 'list', 'List the newest messages', 'messages list --tenant acme')
     .option('--limit <count>', 'how many', integer(1), 20)
-    .action(async (options: ForTenant & { limit: number }) => {
-      const listed = await (
-        await Api.find(options)
-      ).list<MessageStatus>('/v1/messages', { tenant: options.tenant }, options.limit);
+    .action(async (options: TenantOptions & { limit: number }) => {
+      const api = await Api.find(options);
+      const listed = await api.list<MessageStatus>('/v1/messages', { tenant: options.tenant }, options.limit);
       print(options, listed, () =>
         table(listed.map(({ id, createdAt, subject }) => ({ id, created: createdAt, subject }))),
       );
@@ -129,9 +119,12 @@ export function addMessageCommands(program: Command): void {
     ['cancel', 'Stop what has not been sent yet'],
     ['resend', 'Send again to only those who were missed'],
   ] as const) {
-    forTenant(
-      leaf(messages, `${verb} <id>`, description, `messages ${verb} msg_5d41402abc4b2a76b971 --tenant acme`),
-    ).action(async (id: string, options: ForTenant) => {
+    tenantLeaf(
+      messages,
+      `${verb} <id>`,
+      description,
+      `messages ${verb} msg_5d41402abc4b2a76b971 --tenant acme`,
+    ).action(async (id: string, options: TenantOptions) => {
       const [method, action] = verb === 'show' ? ['GET', ''] : ['POST', `/${verb}`];
       const api = await Api.find(options);
       print(

@@ -2,18 +2,17 @@ import type { Command } from 'commander';
 import type { Preferences } from '../../courier/preferences.ts';
 import type { ShownRecipient } from '../../courier/recipients/routes.ts';
 import { Api } from '../api.ts';
-import { integer, leaf } from '../arguments.ts';
-import { type CommonOptions, print, table } from '../output.ts';
+import { integer, tenantLeaf } from '../arguments.ts';
+import { print, table, type TenantOptions } from '../output.ts';
 import { UsageError } from '../usage.ts';
 
-type Options<Own> = CommonOptions & { tenant?: string } & Partial<Own>;
+type Options<Own> = TenantOptions & Partial<Own>;
 
 export function addRecipientCommands(program: Command): void {
   const recipients = program.command('recipients').description('Import and list those who get messages');
-  const command = (usage: string, description: string, ...examples: string[]): Command =>
-    leaf(recipients, usage, description, ...examples).option('--tenant <tenant>', 'by name or id');
 
-  command(
+  tenantLeaf(
+    recipients,
     'import <file>',
     'Add or change recipients from CSV',
     'recipients import people.csv --tenant acme',
@@ -35,7 +34,7 @@ export function addRecipientCommands(program: Command): void {
       await importItems(api, '/v1/recipients', file, options);
     });
 
-  command('list', 'List the recipients', 'recipients list --tenant acme --tag drivers')
+  tenantLeaf(recipients, 'list', 'List the recipients', 'recipients list --tenant acme --tag drivers')
     .option('--tag <tag>', 'only those with this tag')
     .option('--search <text>', 'the start of an id, name or email')
     .option('--limit <count>', 'at most this many; default: all', integer(1))

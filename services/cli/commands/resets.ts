@@ -48,9 +48,8 @@ export function addResetCommands(groups: Command): void {
     .option('--export', 'print the new offsets as CSV')
     .action(async (group: string, options: CommonOptions & ResetFlags & { export?: boolean }) => {
       const body = await (await import('../reset-flags.ts')).readResetFlags(options);
-      const outcome = await (
-        await Api.find(options)
-      ).call<Outcome>('POST', path`/v1/ops/groups/${group}/reset`, { body });
+      const api = await Api.find(options);
+      const outcome = await api.call<Outcome>('POST', path`/v1/ops/groups/${group}/reset`, { body });
       if (options.export) console.error(describe(outcome));
       const csv = ({ moves }: Outcome): string =>
         moves.map(({ kafkaTopic, partition, to }) => `${kafkaTopic},${partition},${to}`).join('\n');
@@ -68,28 +67,25 @@ export function addResetCommands(groups: Command): void {
     .option('--execute', 'do it, which is the default')
     .action(async (group: string, id: string | undefined, options: CommonOptions & { dryRun?: boolean }) => {
       const body = { id, execute: !options.dryRun };
-      const outcome = await (
-        await Api.find(options)
-      ).call<Outcome>('POST', path`/v1/ops/groups/${group}/undo`, { body });
+      const api = await Api.find(options);
+      const outcome = await api.call<Outcome>('POST', path`/v1/ops/groups/${group}/undo`, { body });
       print(options, outcome, effectOf);
     });
 
   leaf(groups, 'resets <group>', "List a group's resets, newest first", 'groups resets history').action(
     async (group: string, options: CommonOptions) => {
-      print(
-        options,
-        await (await Api.find(options)).list<ResetRecord>(path`/v1/ops/groups/${group}/resets`),
-        (records) =>
-          table(
-            records.map(({ id, at, by, reread, skipped, undoes }) => ({
-              id,
-              at,
-              by,
-              'read again': reread,
-              skipped,
-              undoes,
-            })),
-          ),
+      const api = await Api.find(options);
+      print(options, await api.list<ResetRecord>(path`/v1/ops/groups/${group}/resets`), (records) =>
+        table(
+          records.map(({ id, at, by, reread, skipped, undoes }) => ({
+            id,
+            at,
+            by,
+            'read again': reread,
+            skipped,
+            undoes,
+          })),
+        ),
       );
     },
   );

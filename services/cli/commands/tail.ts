@@ -48,9 +48,8 @@ export function addTailCommand(program: Command): void {
       }
       const { formatEvents } = await import('../tail-formats.ts');
       const query = { tenant, key, since, until, last, limit, follow };
-      const lines = await (
-        await Api.find(options)
-      ).open('GET', path`/v1/ops/topics/${topic}/events`, { query });
+      const api = await Api.find(options);
+      const lines = await api.open('GET', path`/v1/ops/topics/${topic}/events`, { query });
       await pipeline(formatEvents(lines.setEncoding('utf8'), json ? 'json' : format, meta), process.stdout, {
         end: false,
       });

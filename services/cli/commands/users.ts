@@ -24,7 +24,8 @@ export function addUserCommands(program: Command): void {
   leaf(program, 'link', 'Print a link that opens the console signed in', 'link', 'link --user USER_ID')
     .option('--user <id>', 'for this user, where no mail server is set')
     .action(async (options: CommonOptions & { user?: string }) => {
-      const link = await (await Api.find(options)).consoleLink(options.user);
+      const api = await Api.find(options);
+      const link = await api.consoleLink(options.user);
       print(options, { url: link }, () => link);
     });
 
