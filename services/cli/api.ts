@@ -4,6 +4,7 @@ import { request as httpsRequest } from 'node:https';
 import { hostname } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { findInstance, type Target } from './find-instance.ts';
+import { plain } from './output.ts';
 import { UsageError } from './usage.ts';
 
 type Query = Record<string, string | number | boolean | undefined>;
@@ -17,6 +18,15 @@ interface Call {
 export const path = (parts: TemplateStringsArray, ...values: string[]): string =>
   String.raw(parts, ...values.map(encodeURIComponent));
 
+async function* textOf(response: IncomingMessage, { origin }: URL): AsyncGenerator<string> {
+  try {
+    yield* response.setEncoding('utf8') as AsyncIterable<string>;
+  } catch (cause) {
+    if (cause !== response.errored) throw cause;
+    throw new Error(`The connection to ${origin} broke before the answer was whole; try again.`, { cause });
+  }
+}
+
 /** The instance's HTTP API. It is on `node:http`, which loads at once and lets `wait` and `tail` take any time. */
 export class Api {
   readonly target: Target;
@@ -29,13 +39,15 @@ export class Api {
     return new Api(await findInstance(data));
   }
 
-  async open(method: string, route: string, { query = {}, body }: Call = {}): Promise<IncomingMessage> {
+  async open(method: string, route: string, { query = {}, body }: Call = {}): Promise<AsyncIterable<string>> {
     const url = new URL(this.target.url + route);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
     const operator = `${process.env.USER ?? 'someone'}@${hostname()}`.replace(/[^ -~]/g, '?');
     const headers = { authorization: `Bearer ${this.target.key}`, 'milepost-operator': operator };
     const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, { method, headers });
+    // Once there is an answer, its reader hears of a broken connection.
+    request.on('error', () => {});
 
     const [response] = (await once(request.end(JSON.stringify(body)), 'response').catch(
       (error: NodeJS.ErrnoException) => {
@@ -44,7 +56,7 @@ export class Api {
         );
       },
     )) as [IncomingMessage];
-    if (response.statusCode! < 300) return response;
+    if (response.statusCode! < 300) return textOf(response, url);
 
     const problem =
       response.headers['content-type'] === 'application/problem+json' &&
@@ -52,7 +64,7 @@ export class Api {
     if (!problem)
       throw new Error(`${url.origin} answered ${response.resume().statusCode}, and not as Milepost does.`);
     throw new (problem.errors ? UsageError : Error)(
-      problem.detail.replace('add ?tenant=NAME', 'add --tenant'),
+      plain(problem.detail).replace('add ?tenant=NAME', 'add --tenant'),
       { cause: problem },
     );
   }

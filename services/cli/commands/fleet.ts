@@ -49,8 +49,7 @@ export function addFleetCommands(program: Command): void {
     .action(async (options: TenantOptions & { truck?: string; format?: string }) => {
       const { tenant, truck, json, format = json ? 'geojson' : 'csv' } = options;
       const api = await Api.find(options);
-      const answer = await api.open('GET', '/v1/export', { query: { tenant, truck, format } });
-      const text = answer.setEncoding('utf8') as AsyncIterable<string>;
+      const text = await api.open('GET', '/v1/export', { query: { tenant, truck, format } });
       await pipeline(json && format !== 'geojson' ? asJsonString(text) : text, process.stdout, {
         end: false,
       });

@@ -50,7 +50,7 @@ export function addTailCommand(program: Command): void {
       const query = { tenant, key, since, until, last, limit, follow };
       const api = await Api.find(options);
       const lines = await api.open('GET', path`/v1/ops/topics/${topic}/events`, { query });
-      await pipeline(formatEvents(lines.setEncoding('utf8'), json ? 'json' : format, meta), process.stdout, {
+      await pipeline(formatEvents(lines, json ? 'json' : format, meta), process.stdout, {
         end: false,
       });
     });
