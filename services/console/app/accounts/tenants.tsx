@@ -12,10 +12,9 @@ import {
   type Tenant,
   useSession,
   type Views,
+  ZONES,
 } from '../kit/index.ts';
 import { NewKey } from './new-key.tsx';
-
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 
 const Details = ({ email, timezone }: Pick<Tenant, 'email' | 'timezone'>): VNode => (
   <>

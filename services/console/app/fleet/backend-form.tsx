@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { api, Field, fieldError, FormDialog } from '../kit/index.ts';
+import { api, Field, FormDialog, headersOf } from '../kit/index.ts';
 import './fleet.css';
-import { linesOf } from './truck.ts';
 
 export const BACKEND = '/v1/backend';
 
@@ -12,13 +11,6 @@ export interface Settings {
   intervalSeconds: number;
   batchSize: number;
   timeoutSeconds: number;
-}
-
-function headerOf(line: string): [string, string] {
-  const [, name, value] = /^([^:]+?)\s*:\s*(.+)$/.exec(line) ?? [];
-  if (!name || !value)
-    throw fieldError('headers', `Give a value after "${line}", as in Name: value, or remove the line.`);
-  return [name, value];
 }
 
 export const BackendForm = ({
@@ -33,7 +25,7 @@ export const BackendForm = ({
     submit="Save"
     opener="primary"
     onSubmit={async (values) => {
-      const headers = Object.fromEntries(linesOf(values.headers).map(headerOf));
+      const headers = headersOf(values.headers);
       onSaved((await api.put<{ secret: string }>(BACKEND, { ...values, headers })).secret);
     }}
   >

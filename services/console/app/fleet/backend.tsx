@@ -4,7 +4,6 @@ import { useState } from 'preact/hooks';
 import {
   Action,
   api,
-  type ApiError,
   Badge,
   Card,
   Code,
@@ -127,14 +126,7 @@ function State({ status }: { status: Status }): VNode {
 function Backend(): VNode {
   const { mayChange } = useSession();
   const [secret, setSecret] = useState<string>();
-  const load = useLoad(
-    (signal) =>
-      api
-        .get<Status>(BACKEND, {}, signal)
-        .catch((error: ApiError) => (error.status === 404 ? null : Promise.reject(error))),
-    [],
-    3000,
-  );
+  const load = useLoad((signal) => api.getIfAny<Status>(BACKEND, signal), [], 3000);
   const [state, tone] = load.data ? STATES[load.data.state] : [];
   return (
     <Page

@@ -1,6 +1,6 @@
+import { linesOf } from '../kit/index.ts';
 import { polygonsOf, type Shape } from './map/fences.ts';
 import { circleAround, lonNear, metresBetween, type Place } from './map/geometry.ts';
-import { linesOf } from './truck.ts';
 
 /** A geofence as its fields hold it. The map writes into the same fields, so typing and drawing agree. */
 export interface Draft {

@@ -1,13 +1,5 @@
 import type { VNode } from 'preact';
-import { ApiError, Card, count, href, Notice, Stat, Stats, Table } from '../kit/index.ts';
-
-export interface Imported {
-  rows: number;
-  accepted: number;
-  rejected: number;
-  rejections: { line: number; reason: string }[];
-  notes: string[];
-}
+import { ApiError, Card, count, href, type Imported, Notice, Stat, Stats, Table } from '../kit/index.ts';
 
 export const LABELS: Record<string, string> = {
   timezone: 'Time zone',

@@ -8,15 +8,16 @@ import {
   Field,
   fieldError,
   Form,
+  type Imported,
   Notice,
   Page,
   type Views,
+  ZONES,
 } from '../kit/index.ts';
 import './fleet.css';
-import { forFields, type Imported, LABELS, Result } from './import-outcome.tsx';
+import { forFields, LABELS, Result } from './import-outcome.tsx';
 
 const MAX_BYTES = 100_000_000;
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 const EXAMPLE = `truck,time,lat,lon,speed_kmh
 van-7,2026-03-15T10:00:00Z,52.3676,4.9041,48
 van-7,2026-03-15T10:05:00Z,52.3402,4.9305,71`;

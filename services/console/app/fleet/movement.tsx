@@ -2,21 +2,24 @@ import { Route } from 'lucide';
 import type { VNode } from 'preact';
 import { Chart } from '../kit/chart.tsx';
 import {
+  addDays,
   Card,
   type Column,
+  dayIn,
   duration,
   Empty,
   href,
+  isDay,
   Loaded,
   PagedTable,
   type PageOf,
   path,
+  rangeOfDays,
   Time,
   useAddress,
   useGet,
   useSession,
 } from '../kit/index.ts';
-import { addDays, dayOf, rangeOfDays } from './days.ts';
 import type { Place } from './map/geometry.ts';
 import { coordinates, length, type Truck } from './truck.ts';
 
@@ -60,13 +63,11 @@ const KINDS: Record<
   },
 };
 
-const isDay = (text = ''): boolean => /^(19|2\d)\d\d-\d\d-\d\d$/.test(text) && !isNaN(Date.parse(text));
-
 export function Episodes({ truck: { id, last }, kind }: { truck: Truck; kind: keyof typeof KINDS }): VNode {
   const { zone } = useSession();
   const { query, setQuery } = useAddress();
-  const to = isDay(query.to) ? query.to! : dayOf(last.at, zone);
-  const from = isDay(query.from) && query.from! <= to ? query.from! : to;
+  const to = isDay(query.to) ? query.to : dayIn(zone, last.at);
+  const from = isDay(query.from) && query.from <= to ? query.from : to;
   const range = rangeOfDays(from, to, zone);
   const { title, about, columns } = KINDS[kind];
   const day = (label: string, name: string, value: string): VNode => (

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { api, Checkbox, Choices, Field, FormDialog, path } from '../kit/index.ts';
+import { CHANNELS } from '../courier/message.ts';
+import { api, Checkbox, Choices, Field, FormDialog, linesOf, path } from '../kit/index.ts';
 import { Condition, MINUTES, minutes } from './rule-condition.tsx';
-import { CHANNELS, type Rule, RULE_TYPES } from './rule.ts';
-import { linesOf } from './truck.ts';
+import { type Rule, RULE_TYPES } from './rule.ts';
 
 /** As typed: times are in minutes, and lists are lines. */
 interface Typed extends Omit<Rule, 'id' | 'trucks' | 'to'> {

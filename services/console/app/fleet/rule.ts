@@ -1,3 +1,4 @@
+import type { Channel } from '../courier/message.ts';
 import { duration, plural } from '../kit/index.ts';
 
 export const RULE_TYPES = {
@@ -7,8 +8,6 @@ export const RULE_TYPES = {
   offline: 'A truck falls silent',
 };
 
-export const CHANNELS = { inbox: 'Inbox', email: 'Email', push: 'Push', sms: 'SMS' };
-
 export interface Rule {
   id: string;
   name: string;
@@ -16,7 +15,7 @@ export interface Rule {
   enabled: boolean;
   trucks?: string[];
   to?: { ids?: string[]; tag?: string; all?: true; email?: string };
-  channels: (keyof typeof CHANNELS)[];
+  channels: Channel[];
   urgent: boolean;
   cooldownSeconds: number;
   smsPerDay: number;

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { formatTime, useSession } from '../kit/index.ts';
-import { addDays, dayOf, startOfDay } from './days.ts';
+import { addDays, dayIn, formatTime, startOfDay, useSession } from '../kit/index.ts';
 import type { Point } from './truck.ts';
 
 interface TimelineProps {
@@ -31,7 +30,7 @@ function Picture({ stretches, slotMs, first, last }: TimelineProps): VNode {
 
   const days: number[] = [];
   for (
-    let day = addDays(dayOf(first * slotMs, zone), 1);
+    let day = addDays(dayIn(zone, first * slotMs), 1);
     startOfDay(day, zone) < last * slotMs;
     day = addDays(day, 1)
   )

@@ -6,6 +6,7 @@ import {
   Field,
   FormDialog,
   href,
+  linesOf,
   Loaded,
   Page,
   path,
@@ -19,7 +20,7 @@ import { Events } from './events.tsx';
 import { DistanceByDay, Episodes } from './movement.tsx';
 import { Tags } from './parts.tsx';
 import { Track } from './track.tsx';
-import { linesOf, type Truck } from './truck.ts';
+import { type Truck } from './truck.ts';
 
 type Named = Omit<Truck, 'last'> & Partial<Truck>;
 

@@ -33,6 +33,3 @@ export const length = (metres: number): string =>
     : `${metres < 100_000 ? +(metres / 1000).toFixed(1) : count(metres / 1000)} km`;
 
 export const coordinates = ({ lat, lon }: Place): string => `${lat.toFixed(5)}, ${lon.toFixed(5)}`;
-
-/** Ids and tags may hold commas, so forms take one a line. */
-export const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);

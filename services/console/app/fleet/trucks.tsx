@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import {
+  addDays,
   Card,
+  dayIn,
   Empty,
   Field,
   fieldError,
@@ -9,20 +11,20 @@ import {
   href,
   Page,
   PagedTable,
+  rangeOfDays,
   Time,
   useAddress,
   useSession,
   type Views,
 } from '../kit/index.ts';
 import { AddPhone } from './add-phone.tsx';
-import { addDays, dayOf, rangeOfDays } from './days.ts';
 import { NoTrucks, Tags, TruckLink, useTagOptions } from './parts.tsx';
 import { TruckPage } from './truck-page.tsx';
 import { coordinates, kmh, type Truck } from './truck.ts';
 
 function TripReport(): VNode {
   const { zone } = useSession();
-  const today = dayOf(Date.now(), zone);
+  const today = dayIn(zone);
   function download({ first, last }: { first: string; last: string }): void {
     if (last < first) throw fieldError('last', 'This is before the first day.');
     location.assign(href('/v1/reports/trips', rangeOfDays(first, last, zone)));

@@ -90,6 +90,11 @@ const calling =
 export const api = {
   get: <Answer>(to: string, query?: Query, signal?: AbortSignal): Promise<Answer> =>
     calling('GET')(to, undefined, { query, signal }),
+  /** For a setting that may not be there. */
+  getIfAny: <Answer>(to: string, signal?: AbortSignal): Promise<Answer | null> =>
+    api
+      .get<Answer>(to, {}, signal)
+      .catch((error: ApiError) => (error.status === 404 ? null : Promise.reject(error))),
   post: calling('POST'),
   put: calling('PUT'),
   patch: calling('PATCH'),

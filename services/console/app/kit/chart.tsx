@@ -2,6 +2,7 @@ import 'uplot/dist/uPlot.min.css';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
+import { DAY_MS } from './days.ts';
 import { dateTime, formatTime } from './format.ts';
 import { useSession } from './session.ts';
 import { Table } from './table.tsx';
@@ -30,7 +31,6 @@ interface Clock {
 }
 
 const AXIS = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const DAY_MS = 86_400_000;
 const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6, 7, 8].flatMap((power) =>
   [1, 2, 5].map((step) => step * 10 ** power),
 );

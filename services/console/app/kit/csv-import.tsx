@@ -7,7 +7,7 @@ import { count, plural } from './format.ts';
 import { Notice } from './states.tsx';
 import { Table } from './table.tsx';
 
-interface Report {
+export interface Imported {
   rows: number;
   accepted: number;
   rejected: number;
@@ -24,7 +24,7 @@ interface CsvImportProps {
   children?: ComponentChildren;
 }
 
-const Outcome = ({ rows, accepted, rejected, rejections, notes }: Report): VNode => (
+const Outcome = ({ rows, accepted, rejected, rejections, notes }: Imported): VNode => (
   <>
     <Notice tone={rejected > 0 ? 'warn' : 'good'}>
       Imported {count(accepted)} of {plural(rows, 'row')}.
@@ -46,10 +46,10 @@ const Outcome = ({ rows, accepted, rejected, rejections, notes }: Report): VNode
 
 /** A button that uploads a CSV file, and then names the rows that were rejected. */
 export function CsvImport({ of, hint, children }: CsvImportProps): VNode {
-  const [report, setReport] = useState<Report>();
+  const [report, setReport] = useState<Imported>();
   const close = (): void => setReport(undefined);
   async function upload({ file, ...query }: { file: File }): Promise<void> {
-    setReport(await api.post<Report>(`/v1/${of}/import`, file, { query }));
+    setReport(await api.post<Imported>(`/v1/${of}/import`, file, { query }));
   }
   return (
     <>

@@ -1,8 +1,6 @@
 import { formatTime } from './format.ts';
 
-/** The calendar day in a zone: 2027-01-31. */
-export const dayIn = (zone: string, at = Date.now()): string =>
-  formatTime(at, zone, { dateStyle: 'short' }).split('/').reverse().join('-');
+export const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 
 /** What a `datetime-local` field holds, read on a zone's clocks: 2027-01-31T09:00:00+01:00. */
 export function instantOf(local: string, zone: string): string {

@@ -1,6 +1,7 @@
 import { Download } from 'lucide';
 import type { VNode } from 'preact';
 import {
+  addDays,
   api,
   Card,
   Code,
@@ -10,10 +11,11 @@ import {
   FormDialog,
   href,
   Icon,
-  instantOf,
+  isDay,
   Loaded,
   Page,
   path,
+  startOfDay,
   Time,
   useAddress,
   useGet,
@@ -22,13 +24,13 @@ import {
 } from '../kit/index.ts';
 import { adPath, titleOf } from './ad.ts';
 import { buyerOf, type Lead, LeadTable, Status, STATUSES } from './lead-table.tsx';
-import { addDays, DayFilter, isDay } from './period.tsx';
+import { DayFilter } from './period.tsx';
 import { Trail } from './trail.tsx';
 
 function Leads(): VNode {
   const { role, zone } = useSession();
   const { dealer, status, buyer, from, to } = useAddress().query;
-  const startOf = (day: string): string => instantOf(`${day}T00:00`, zone);
+  const startOf = (day: string): string => new Date(startOfDay(day, zone)).toISOString();
   const query = {
     dealer,
     status,

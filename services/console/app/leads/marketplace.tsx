@@ -2,7 +2,6 @@ import { Store } from 'lucide';
 import type { VNode } from 'preact';
 import {
   api,
-  ApiError,
   Card,
   Confirm,
   duration,
@@ -29,12 +28,6 @@ interface Account {
 }
 
 const AT = '/v1/marketplace';
-
-const read = (signal: AbortSignal): Promise<Account | null> =>
-  api.get<Account>(AT, {}, signal).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404) return null;
-    throw error;
-  });
 
 const Edit = (account: Partial<Account>): VNode => (
   <FormDialog
@@ -95,7 +88,7 @@ const Settings = ({ lastFailure, ...account }: Account): VNode => (
 
 export function Marketplace(): VNode {
   const { mayChange } = useSession();
-  const account = useLoad(read, []);
+  const account = useLoad((signal) => api.getIfAny<Account>(AT, signal), []);
   const { data } = account;
   const actions = (
     <>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Checkbox, Choices, Field, fieldError } from '../kit/index.ts';
+import { Checkbox, Choices, Field, headersOf } from '../kit/index.ts';
 
 export interface Partner {
   id: string;
@@ -29,18 +29,11 @@ export const EVENTS: Record<string, string> = {
   'fleet.offline': 'Offline alerts',
 };
 
-function headerOf(line: string): [string, string] {
-  const [, name, value] = /^([^:]+):(.*)/.exec(line) ?? [];
-  if (!name) throw fieldError('headers', 'Write each header as Name: value.');
-  return [name.trim(), value!.trim()];
-}
-
 export function bodyOf({ headers, dropHeaders, ...rest }: PartnerValues): object {
-  const lines = headers?.split('\n').filter((line) => line.trim());
   return {
     dealers: null,
     ...rest,
-    headers: lines?.length ? Object.fromEntries(lines.map(headerOf)) : dropHeaders ? null : undefined,
+    headers: headers?.trim() ? headersOf(headers) : dropHeaders ? null : undefined,
   };
 }
 

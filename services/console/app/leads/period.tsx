@@ -1,18 +1,11 @@
 import type { VNode } from 'preact';
-import { dayIn, useAddress, useSession } from '../kit/index.ts';
+import { addDays, DAY_MS, dayIn, isDay, useAddress, useSession } from '../kit/index.ts';
 
 /** Calendar days, both included. */
 export type Period = { from: string; to: string };
 
-const DAY_MS = 86_400_000;
 const DEFAULT_DAYS = '30';
 const LENGTHS = { 7: 'Last 7 days', 30: 'Last 30 days', 90: 'Last 90 days', 365: 'Last 12 months' };
-
-export const isDay = (text?: string): text is string =>
-  /^\d{4}-\d\d-\d\d$/.test(text ?? '') && !!Date.parse(text!);
-
-export const addDays = (day: string, days: number): string =>
-  new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 
 export const daysIn = ({ from, to }: Period): number => (Date.parse(to) - Date.parse(from)) / DAY_MS + 1;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rangeOfDays } from '../../../../services/console/app/fleet/days.ts';
+import { rangeOfDays } from '../../../../services/console/app/kit/days.ts';
 import { stretchesOf } from '../../../../services/console/app/fleet/stretches.ts';
 
 test.each([

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { dayIn, instantOf } from '../../../../services/console/app/kit/wall-time.ts';
+import { dayIn } from '../../../../services/console/app/kit/days.ts';
+import { instantOf } from '../../../../services/console/app/kit/wall-time.ts';
 
 test.each([
   ['2027-01-31T09:00', 'UTC', '2027-01-31T09:00:00Z'],
