@@ -66,7 +66,7 @@ function DraftFields({ first, now }: { first: Draft; now: Draft }): VNode {
         <Field
           label="Recipients’ ids"
           name="ids"
-          initial={first.ids?.join()}
+          initial={first.ids}
           list
           rows={2}
           required

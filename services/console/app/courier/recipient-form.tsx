@@ -22,7 +22,7 @@ export const RecipientFields = ({ name, email, phone, tags, timezone }: Partial<
     <Field label="Name" name="name" initial={name} />
     <Field label="Email address" name="email" type="email" initial={email} />
     <Field label="Phone" name="phone" type="tel" initial={phone} />
-    <Field label="Tags" name="tags" list initial={tags?.join(', ')} hint="With commas between them." />
+    <Field label="Tags" name="tags" list initial={tags} hint="With commas between them." />
     <Field
       label="Time zone"
       name="timezone"

@@ -1,6 +1,7 @@
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useContext, useId } from 'preact/hooks';
 import { concerns, Refusals } from './form.tsx';
+import { textOfItems } from './typed-text.ts';
 
 interface Labelled {
   label: string;
@@ -31,7 +32,7 @@ function useNote({ name, hint }: Labelled): [attributes: object, note: Component
 }
 
 interface FieldProps extends Labelled {
-  initial?: string | number;
+  initial?: string | number | string[] | null;
   /** Makes it a menu. */
   options?: Options;
   /** Makes it a text area. */
@@ -45,6 +46,9 @@ interface FieldProps extends Labelled {
 export function Field({ label, name, hint, initial, options, list, ...rest }: FieldProps): VNode {
   const id = useId();
   const [marks, note] = useNote({ label, name, hint });
+  const defaultValue = Array.isArray(initial)
+    ? textOfItems(initial, rest.rows ? '\n' : ', ')
+    : (initial ?? undefined);
   const attributes = { id, 'data-list': list ? 'yes' : undefined, ...marks, ...rest };
   return (
     <div class="field">
@@ -58,7 +62,7 @@ export function Field({ label, name, hint, initial, options, list, ...rest }: Fi
           ))}
         </select>
       ) : (
-        h(rest.rows ? 'textarea' : 'input', { ...attributes, defaultValue: initial })
+        h(rest.rows ? 'textarea' : 'input', { ...attributes, defaultValue })
       )}
       {note}
     </div>

@@ -1,3 +1,5 @@
+import { itemsOf } from './typed-text.ts';
+
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 type Values = Record<string, unknown>;
 
@@ -8,7 +10,7 @@ function valueOf(control: Control, earlier: unknown): unknown {
   if (type === 'radio') return checked ? value : earlier;
   if (type === 'file') return files?.[0];
   if (value === '') return undefined;
-  if (control.dataset.list) return value.split(/[,\n]/).flatMap((each) => each.trim() || []);
+  if (control.dataset.list) return itemsOf(value);
   return type === 'number' ? Number(value) : value;
 }
 

@@ -66,7 +66,7 @@ export const PartnerFields = ({
       name="dealers"
       list
       rows={2}
-      initial={dealers?.join('\n')}
+      initial={dealers}
       hint="Their ids, with commas or on lines. Leave it empty for all."
     />
     <Field

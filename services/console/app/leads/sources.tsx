@@ -125,7 +125,7 @@ function Changes({ id, name, mapping }: Source): VNode {
             key={field}
             label={`Paths to ${field}`}
             name={`mapping.${field}`}
-            initial={[paths].flat().join(', ')}
+            initial={[paths].flat()}
             list
             required
           />
