@@ -4,6 +4,7 @@ import {
   Badge,
   Card,
   Checkbox,
+  Erase,
   Facts,
   FormDialog,
   href,
@@ -101,9 +102,15 @@ export function RecipientView({ id }: { id: string }): VNode {
       actions={
         mayChange &&
         load.data && (
-          <a class="button" href={href('/messages/new', { id })}>
-            Write a message
-          </a>
+          <>
+            <a class="button" href={href('/messages/new', { id })}>
+              Write a message
+            </a>
+            <Erase kind="recipient" who={[id]} back="/recipients">
+              The addresses, devices, inbox and opt-outs go, so take this person out of the lists that you
+              import.
+            </Erase>
+          </>
         )
       }
     >

@@ -3,6 +3,7 @@ import {
   api,
   Card,
   Empty,
+  Erase,
   Field,
   FormDialog,
   href,
@@ -82,6 +83,9 @@ export function TruckPage({ id, tab }: { id: string; tab?: string }): VNode {
                 On the live map
               </a>
             )}
+            <Erase kind="truck" who={[id]} back="/trucks">
+              Its positions, trips, events and name go, and its phones' keys stop working.
+            </Erase>
           </>
         )
       }

@@ -6,6 +6,7 @@ export { Code, Json } from './code.tsx';
 export { CsvImport, type Imported } from './csv-import.tsx';
 export { addDays, DAY_MS, dayIn, isDay, rangeOfDays, startOfDay } from './days.ts';
 export { Confirm, Dialog, FormDialog, ResultDialog } from './dialog.tsx';
+export { Erase } from './erase.tsx';
 export { Checkbox, Choices, Field } from './fields.tsx';
 export { Filter } from './filter.tsx';
 export { Form } from './form.tsx';

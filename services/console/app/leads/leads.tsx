@@ -5,6 +5,7 @@ import {
   api,
   Card,
   Code,
+  Erase,
   Facts,
   Field,
   Filter,
@@ -100,6 +101,10 @@ function Question(lead: Lead): VNode {
   );
 }
 
+// Buyers also write "none" or "-", which would be refused.
+const addressesOf = ({ email, phone }: Lead): string[] =>
+  [email ?? '', phone ?? ''].filter((address) => /\S@\S|(\d\D*){5}/.test(address));
+
 function OneLead({ id }: { id: string }): VNode {
   const { mayChange } = useSession();
   const at = path`/v1/leads/${id}`;
@@ -113,9 +118,15 @@ function OneLead({ id }: { id: string }): VNode {
       actions={
         mayChange &&
         data && (
-          <FormDialog label="Change status" submit="Save" onSubmit={(values) => api.patch(at, values)}>
-            <Field label="Status" name="status" options={STATUSES} initial={data.status} />
-          </FormDialog>
+          <>
+            <FormDialog label="Change status" submit="Save" onSubmit={(values) => api.patch(at, values)}>
+              <Field label="Status" name="status" options={STATUSES} initial={data.status} />
+            </FormDialog>
+            <Erase kind="buyer" who={addressesOf(data)} back="/leads">
+              Every lead with this email address or phone number goes, at all dealers. Partners keep what they
+              were sent.
+            </Erase>
+          </>
         )
       }
     >
