@@ -28,7 +28,12 @@ const common = {
     .default(['email']),
   urgent: z.boolean().default(true).describe('Does not wait for quiet hours to end.'),
   cooldownSeconds: z.int().min(0).max(WEEK_SECONDS).default(900),
-  smsPerDay: z.int().min(1).max(1000).default(20),
+  smsPerDay: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(20)
+    .describe('Counts alerts, each of which goes to the whole audience.'),
 };
 
 const afterSeconds = (least: number, usual: number): z.ZodDefault<z.ZodInt> =>

@@ -98,7 +98,13 @@ function Fields({ rule }: { rule?: Rule }): VNode {
           hint="At least, for one truck."
         />
         {hasChannels && (
-          <Field label="Most SMS a day" name="smsPerDay" type="number" initial={rule?.smsPerDay ?? 20} />
+          <Field
+            label="Most alerts by SMS a day"
+            hint="Each goes to all who are told."
+            name="smsPerDay"
+            type="number"
+            initial={rule?.smsPerDay ?? 20}
+          />
         )}
       </div>
       <div class="two-fields">
