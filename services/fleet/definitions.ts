@@ -13,6 +13,8 @@ export interface Definition<Fields> {
   tenant: string;
   createdAt: Date;
   fields: Fields;
+  /** What it counts for against a limit on all of the tenant's together. */
+  size?: number;
 }
 
 export type Defined<Fields> = Fields & { id: string };
@@ -28,8 +30,9 @@ export interface DefinitionKind<Fields> {
   body: z.ZodType<Fields>;
   /** The body with `stamp`. */
   answer: z.ZodType;
-  /** Throws if the fields name something that the tenant does not have. */
-  check?(tenant: string, fields: Fields): Promise<void>;
+  sizeOf?(fields: Fields): number;
+  /** Throws if the tenant may not have it. `id` is that of the one that it replaces. */
+  check?(tenant: string, fields: Fields, id?: string): Promise<void>;
   beforeReplace?(tenant: string, id: string, fields: Fields): Promise<void>;
 }
 
@@ -55,6 +58,10 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
   const collection = kind.collection as unknown as Collection<Definition<unknown>>;
   const one = { path: `${path}/{id}`, params: idParams };
   const own = (tenant: string, _id: string): Filter<Definition<unknown>> => ({ tenant, _id });
+  const sized = (fields: Fields): { fields: Fields; size?: number } => ({
+    fields,
+    size: kind.sizeOf?.(fields),
+  });
   const show = ({ _id, createdAt, fields }: Definition<unknown>): object => ({
     id: _id,
     ...(fields as object),
@@ -81,7 +88,7 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
         await kind.check?.(tenant, fields);
         if ((await collection.countDocuments({ tenant })) >= most)
           throw new HttpError(409, `A tenant can have ${most} ${noun}s; delete one first.`);
-        const stored = { _id: newId(kind.idPrefix), tenant, createdAt: new Date(), fields };
+        const stored = { _id: newId(kind.idPrefix), tenant, createdAt: new Date(), ...sized(fields) };
         await collection.insertOne(stored);
         return changed(tenant, stored);
       },
@@ -112,10 +119,10 @@ export function definitionPart<Fields>(db: Db, kind: DefinitionKind<Fields>): Jo
       body,
       answer,
       async handle({ tenant, params, body: fields }) {
-        await kind.check?.(tenant, fields);
+        await kind.check?.(tenant, fields, params.id);
         await kind.beforeReplace?.(tenant, params.id, fields);
         const options = { returnDocument: 'after' } as const;
-        const update = { $set: { fields } };
+        const update = { $set: sized(fields) };
         return changed(tenant, await collection.findOneAndUpdate(own(tenant, params.id), update, options));
       },
     }),

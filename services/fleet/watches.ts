@@ -4,7 +4,7 @@ import { findAll } from '../base/find-by-id.ts';
 import { type Rule, rulesOf } from './alerts/rules.ts';
 import { allDefined, editionsOf } from './definitions.ts';
 import { Fences } from './geofences/fences.ts';
-import { geofencesOf } from './geofences/index.ts';
+import { geofencesOf, MOST_POSITIONS } from './geofences/index.ts';
 
 /** What a tenant's trucks are watched for. */
 export interface Watch {
@@ -17,7 +17,8 @@ export type FindWatches = (tenants: string[]) => Promise<Map<string, Watch>>;
 export const UNWATCHED: Watch = { fences: new Fences([]), rules: [] };
 // Heals a crash between a change and its new edition.
 const RELOAD_MS = 300_000;
-const MOST_CORNERS = 2_000_000;
+// So that a tenant at its limit does not push out all others.
+const MOST_CORNERS = 2 * MOST_POSITIONS;
 
 /** Each call asks for the editions, so a fix that is sent after a change always meets that change. */
 export function watchFinder(db: Db): FindWatches {

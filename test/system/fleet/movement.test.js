@@ -236,6 +236,32 @@ test('geofences are replaced and deleted by their own tenant only, and a bad one
   expect((await tenant.api.get(path)).status).toBe(404);
 });
 
+test("a tenant's polygons together have a limit, which a replacement does not count twice against", async () => {
+  const { api, fence } = await fleetTenant(instance);
+  const ring = [
+    [5, 52],
+    [6, 52],
+    [6, 53],
+    [5, 52],
+  ];
+  const triangle = { name: 'Triangle', polygon: { type: 'Polygon', coordinates: [ring] } };
+  const mongo = new MongoClient(instance.connection.mongodbUri);
+  onTestFinished(() => mongo.close());
+  const large = { _id: (await fence(triangle)).id };
+  await mongo
+    .db()
+    .collection('geofences')
+    .updateOne(large, { $set: { size: 1_000_000 - ring.length } });
+
+  const last = await fence(triangle);
+  expect((await api.post('/v1/geofences', triangle)).body).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining('1000000 positions'),
+  });
+  expect((await api.put(`/v1/geofences/${last.id}`, triangle)).status).toBe(200);
+  await fence(circleAt('Depot', 3));
+});
+
 test('repeats are not stored again, and erasure takes one truck or the whole tenant', async () => {
   const mongo = new MongoClient(instance.connection.mongodbUri);
   onTestFinished(() => mongo.close());
