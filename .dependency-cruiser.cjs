@@ -14,7 +14,7 @@ module.exports = {
     ),
     forbid(
       'services-use-the-public-sdk',
-      { path: '^(services|infra)/' },
+      { path: '^(services|infra)/', pathNot: '^services/console/app/' },
       { path: '^sdk/', pathNot: '^sdk/(index|http/index)\\.ts$' },
     ),
     forbid('kafkajs-stays-in-the-sdk', { pathNot: '^sdk/kafka/' }, { path: 'node_modules/@?kafkajs' }),
@@ -23,7 +23,7 @@ module.exports = {
       { path: '^services/console/app/' },
       {
         pathNot:
-          '^services/console/app/|node_modules/(preact|preact-iso|uplot|leaflet|uqr|lucide|@fontsource-variable|@types)/',
+          '^services/console/app/|^sdk/admin/reports\\.ts$|node_modules/(preact|preact-iso|uplot|leaflet|uqr|lucide|@fontsource-variable|@types)/',
       },
     ),
     forbid(

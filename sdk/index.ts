@@ -1,13 +1,11 @@
 export * from './http/index.ts';
 
-export type { Admin, TopicReport } from './admin/admin.ts';
+export type { Admin } from './admin/admin.ts';
 export type { Cut, CutTopic, Stretch } from './admin/cut.ts';
-export type { DeadLetter } from './admin/dead-letter-view.ts';
-export type { Selection, Tally } from './admin/failures.ts';
-export type { GroupReport } from './admin/group-reports.ts';
+export type { Selection } from './admin/failures.ts';
 export type { Needs, PlannedTopic, TopicState } from './admin/inspector.ts';
-export type { ResetPlan, ResetRequest, ResetTarget } from './admin/reset-plan.ts';
-export type { ResetRecord } from './admin/resets.ts';
+export type { DeadLetter, GroupReport, ResetPlan, ResetRecord, Tally, TopicReport } from './admin/reports.ts';
+export type { ResetRequest, ResetTarget } from './admin/reset-plan.ts';
 export type { Flow, Settled } from './admin/settle.ts';
 export { Survey, type Transplant } from './admin/transplant.ts';
 export { type Client, connect, type ConnectOptions } from './client.ts';

@@ -11,17 +11,10 @@ import { topicNames } from './group-names.ts';
 import { GroupReports } from './group-reports.ts';
 import { GroupSteering } from './group-steering.ts';
 import { boundsNow } from './lag.ts';
+import type { TopicReport } from './reports.ts';
 import { Resets } from './resets.ts';
 import { type Flow, type Settled, untilSettled } from './settle.ts';
 import { type Survey, Transplant } from './transplant.ts';
-
-export interface TopicReport {
-  name: string;
-  partitions: number;
-  /** Offsets in the log now, and ever written. */
-  records: number;
-  written: number;
-}
 
 /** What operators do. The command line, the API and the console all come here. */
 export interface Admin {

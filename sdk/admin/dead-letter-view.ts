@@ -1,22 +1,6 @@
 import type { EventDecoder } from '../kafka/decoder.ts';
 import { eventIn, type Stored } from '../stage/envelope.ts';
-
-export interface DeadLetter {
-  id: string;
-  topic: string;
-  partition: number;
-  offset: number;
-  key: string | null;
-  receivedAt: string;
-  failedAt: string;
-  attempts: number;
-  error: string;
-  headers: Record<string, string | null>;
-  /** Null where the bytes cannot be decoded. */
-  value: unknown;
-  /** The original bytes, in base64. */
-  bytes: string | null;
-}
+import type { DeadLetter } from './reports.ts';
 
 export async function present(
   { id, envelope, progress }: Stored,

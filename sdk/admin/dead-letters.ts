@@ -16,9 +16,10 @@ import {
   toRecord,
 } from '../stage/envelope.ts';
 import type { Backlogs } from './backlog.ts';
-import { type DeadLetter, present } from './dead-letter-view.ts';
-import { Failures, type Noted, type Selection, type Tally } from './failures.ts';
+import { present } from './dead-letter-view.ts';
+import { Failures, type Noted, type Selection } from './failures.ts';
 import { topicNames } from './group-names.ts';
+import type { DeadLetter, Tally } from './reports.ts';
 
 export class DeadLetters {
   readonly #cluster: Cluster;

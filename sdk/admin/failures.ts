@@ -1,5 +1,6 @@
 import type { Progress } from '../stage/envelope.ts';
 import { firstThat } from './first-that.ts';
+import type { Tally } from './reports.ts';
 
 /** An entry of a retry or dead-letter topic, without its bytes. */
 export interface Noted extends Progress {
@@ -17,11 +18,6 @@ export interface Selection {
   /** Of the last failure, in milliseconds. */
   since?: number;
   until?: number;
-}
-
-export interface Tally {
-  count: number;
-  causes: { cause: string; count: number }[];
 }
 
 type Place = Pick<Noted, 'failedAt' | 'id'>;

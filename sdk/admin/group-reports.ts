@@ -5,27 +5,9 @@ import { readCommitNote } from '../stage/committer.ts';
 import type { Control } from '../stage/control.ts';
 import type { Backlogs } from './backlog.ts';
 import { groupIdOf, groupIds, shortName } from './group-names.ts';
-import { type Bounds, boundsNow, measure, type PartitionReport, secondsBehind, troubleIn } from './lag.ts';
-import { rate, type Rating, type Sample } from './rating.ts';
-
-export interface GroupReport {
-  name: string;
-  /** Whether it runs on the stage runtime, and so follows pauses and live resets. */
-  stage: boolean;
-  state: string;
-  rating: Rating;
-  cause?: string;
-  topics: string[];
-  /** In records, and as the age of the oldest one that is not settled. */
-  lag: number;
-  lagSeconds: number;
-  waiting: number;
-  deadLetters: number;
-  members: { id: string; clientId: string; host: string }[];
-  partitions: PartitionReport[];
-  /** Recent lag, as far as this client has looked. */
-  samples: Sample[];
-}
+import { type Bounds, boundsNow, measure, secondsBehind, troubleIn } from './lag.ts';
+import { rate, type Sample } from './rating.ts';
+import type { GroupReport, PartitionReport } from './reports.ts';
 
 const SAMPLE_EVERY_MS = 4000;
 const SAMPLES_KEPT = 180;

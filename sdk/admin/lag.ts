@@ -4,17 +4,7 @@ import { decodeBatches } from '../kafka/decode-batches.ts';
 import { fetchFrom } from '../kafka/fetch.ts';
 import { offsetsAt, type Position } from '../kafka/offsets.ts';
 import { readCommitNote } from '../stage/committer.ts';
-
-export interface PartitionReport {
-  topic: string;
-  partition: number;
-  offset: number;
-  end: number;
-  lag: number;
-  member?: string;
-  /** Records that retention removed before the group read them. */
-  expired?: number;
-}
+import type { PartitionReport } from './reports.ts';
 
 export type Bounds = (topic: string) => Promise<{ starts: number[]; ends: number[] }>;
 

@@ -2,6 +2,7 @@ import { NotFoundError, PermanentError } from '../errors.ts';
 import type { Cluster } from '../kafka/cluster.ts';
 import { offsetsAt, type Position, samePartition } from '../kafka/offsets.ts';
 import { shortName } from './group-names.ts';
+import type { ResetPlan } from './reports.ts';
 
 /** The modes of kafka-consumer-groups.sh. A time is in milliseconds. */
 export type ResetTarget =
@@ -15,25 +16,6 @@ export interface ResetRequest {
   target: ResetTarget;
   /** By default, every topic for which the group has offsets. */
   topics?: { topic: string; partitions?: number[] }[];
-}
-
-export interface Move {
-  topic: string;
-  /** The topic's name in Kafka, which Kafka's own tools need. */
-  kafkaTopic: string;
-  partition: number;
-  from: number | null;
-  to: number;
-  /** The offset that was asked for, where it lies outside the log. */
-  clampedFrom?: number;
-}
-
-export interface ResetPlan {
-  group: string;
-  moves: Move[];
-  /** Records that will be read again, and that will be passed over. */
-  reread: number;
-  skipped: number;
 }
 
 export async function planReset(

@@ -7,17 +7,10 @@ import { readCommitNote } from '../stage/committer.ts';
 import type { Control } from '../stage/control.ts';
 import { groupIdOf } from './group-names.ts';
 import type { GroupSteering } from './group-steering.ts';
-import { planReset, type ResetPlan, type ResetRequest } from './reset-plan.ts';
+import type { ResetPlan, ResetRecord } from './reports.ts';
+import { planReset, type ResetRequest } from './reset-plan.ts';
 
 export const RESETS_LOG = { name: 'resets', retention: 'compact' } as const;
-
-export interface ResetRecord extends ResetPlan {
-  id: string;
-  by: string;
-  at: string;
-  /** The reset that this one undid. */
-  undoes?: string;
-}
 
 /** Moves a group's offsets, live, and keeps a record from which each move can be undone. */
 export class Resets {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { DeadLetter as Letter } from '../../../../sdk/admin/reports.ts';
 import {
   Card,
   Code,
@@ -14,21 +15,6 @@ import {
 } from '../kit/index.ts';
 import { groupRoute, groupView, TopicLink } from './reports.tsx';
 import { SettleButtons } from './settle-buttons.tsx';
-
-export interface Letter {
-  id: string;
-  topic: string;
-  partition: number;
-  offset: number;
-  key: string | null;
-  receivedAt: string;
-  failedAt: string;
-  attempts: number;
-  error: string;
-  headers: Record<string, string | null>;
-  value: unknown;
-  bytes: string | null;
-}
 
 export function DeadLetter({ name, id }: { name: string; id: string }): VNode {
   const { go } = useAddress();

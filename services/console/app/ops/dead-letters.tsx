@@ -1,5 +1,6 @@
 import { CircleCheck } from 'lucide';
 import type { VNode } from 'preact';
+import type { DeadLetter, Tally } from '../../../../sdk/admin/reports.ts';
 import {
   Card,
   count,
@@ -13,9 +14,8 @@ import {
   useAddress,
   useGet,
 } from '../kit/index.ts';
-import type { Letter } from './dead-letter.tsx';
 import { type Group, groupRoute, groupView, LIVE_MS } from './reports.tsx';
-import { SettleButtons, type Tally } from './settle-buttons.tsx';
+import { SettleButtons } from './settle-buttons.tsx';
 
 export const NoDeadLetters = (): VNode => (
   <Card>
@@ -62,7 +62,7 @@ export function DeadLetters({ group: { name, deadLetters } }: { group: Group }):
         about={error}
         actions={error && <a href={href(groupView(name, '/dead-letters'))}>Show every cause</a>}
       >
-        <PagedTable<Letter>
+        <PagedTable<DeadLetter>
           label="Dead letters"
           from={groupRoute(name, '/dead-letters')}
           query={{ error }}

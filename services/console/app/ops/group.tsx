@@ -16,8 +16,8 @@ import {
   useGet,
 } from '../kit/index.ts';
 import { DeadLetters } from './dead-letters.tsx';
-import { type GroupDetail, Progress } from './progress.tsx';
-import { groupRoute, groupView, LIVE_MS, Rating, RATINGS } from './reports.tsx';
+import { Progress } from './progress.tsx';
+import { type GroupDetail, groupRoute, groupView, LIVE_MS, Rating, RATINGS } from './reports.tsx';
 import { ResetButton } from './reset.tsx';
 import { Resets } from './resets.tsx';
 

@@ -1,13 +1,8 @@
 import type { VNode } from 'preact';
+import type { ResetPlan } from '../../../../sdk/admin/reports.ts';
 import { Badge, count, Notice, plural, Table } from '../kit/index.ts';
 
-export interface Plan {
-  moves: { topic: string; partition: number; from: number | null; to: number; clampedFrom?: number }[];
-  reread: number;
-  skipped: number;
-}
-
-export const PlanPreview = ({ plan: { moves, reread, skipped } }: { plan: Plan }): VNode => (
+export const PlanPreview = ({ plan: { moves, reread, skipped } }: { plan: ResetPlan }): VNode => (
   <>
     <Notice tone={skipped ? 'warn' : 'info'}>
       {plural(reread, 'record')} will be read again, and {count(skipped)} passed over.

@@ -1,19 +1,7 @@
 import type { VNode } from 'preact';
 import { Chart } from '../kit/chart.tsx';
 import { Badge, Card, count, Empty, Loaded, type PageOf, Table, useGet } from '../kit/index.ts';
-import { Amount, type Group, groupRoute, LIVE_MS, TopicLink } from './reports.tsx';
-
-export interface GroupDetail extends Group {
-  partitions: {
-    topic: string;
-    partition: number;
-    offset: number;
-    end: number;
-    lag: number;
-    member?: string;
-    expired?: number;
-  }[];
-}
+import { Amount, type GroupDetail, groupRoute, LIVE_MS, TopicLink } from './reports.tsx';
 
 interface Sample {
   at: string;

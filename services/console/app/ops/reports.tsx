@@ -1,22 +1,13 @@
 import type { VNode } from 'preact';
+import type { GroupReport, TopicReport } from '../../../../sdk/admin/reports.ts';
 import { Badge, compact, count, href, type Load, path, type Tone, useGet } from '../kit/index.ts';
 
-export interface Group {
-  name: string;
-  stage: boolean;
-  state: string;
-  rating: keyof typeof RATINGS;
-  cause?: string;
-  topics: string[];
-  lag: number;
-  lagSeconds: number;
-  waiting: number;
-  deadLetters: number;
-  members: { id: string; clientId: string; host: string }[];
-}
+/** The API leaves the samples out, and in a list the partitions too. */
+export type GroupDetail = Omit<GroupReport, 'samples'>;
+export type Group = Omit<GroupDetail, 'partitions'>;
 
 export interface Flow {
-  topics: { name: string; partitions: number; records: number; written: number; rate: number }[];
+  topics: (TopicReport & { rate: number })[];
   groups: (Group & { rate: number; builtIn: boolean; writes: string[] })[];
   history: { at: string; rate: number }[];
 }
@@ -30,7 +21,7 @@ export const RATINGS = {
   STOP: { label: 'Stopped', tone: 'bad' },
   REWIND: { label: 'Rewound', tone: 'info' },
   PAUSED: { label: 'Paused', tone: 'plain' },
-} satisfies Record<string, { label: string; tone: Tone }>;
+} satisfies Record<Group['rating'], { label: string; tone: Tone }>;
 
 export const useFlow = (): Load<Flow> => useGet('/v1/ops/flow', undefined, LIVE_MS);
 export const perSecond = (rate: number): string => `${compact(rate)}/s`;

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { ResetPlan } from '../../../../sdk/admin/reports.ts';
 import { api, Dialog, Field, Form, useAddress, useSession } from '../kit/index.ts';
-import { type Plan, PlanPreview } from './plan.tsx';
+import { PlanPreview } from './plan.tsx';
 import { type Group, groupRoute, groupView } from './reports.tsx';
 
 const MODES = {
@@ -34,12 +35,16 @@ function ResetDialog({ group: { name, topics }, onClose }: { group: Group; onClo
   const { go } = useAddress();
   const [choice, setChoice] = useState<Choice>({ mode: 'ago' });
   const { mode, topic } = choice;
-  const [preview, setPreview] = useState<{ choice: Choice; request: object; plan: Plan }>();
+  const [preview, setPreview] = useState<{ choice: Choice; request: object; plan: ResetPlan }>();
 
   async function look(chosen: Choice): Promise<void> {
     const request = requestOf(chosen);
     setChoice(chosen);
-    setPreview({ choice: chosen, request, plan: await api.post<Plan>(groupRoute(name, '/reset'), request) });
+    setPreview({
+      choice: chosen,
+      request,
+      plan: await api.post<ResetPlan>(groupRoute(name, '/reset'), request),
+    });
   }
 
   async function execute(_values: object, idempotencyKey: string): Promise<string> {

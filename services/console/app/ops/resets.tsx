@@ -1,5 +1,6 @@
 import { History } from 'lucide';
 import type { VNode } from 'preact';
+import type { ResetPlan, ResetRecord } from '../../../../sdk/admin/reports.ts';
 import {
   api,
   Badge,
@@ -13,18 +14,11 @@ import {
   useGet,
   useLoad,
 } from '../kit/index.ts';
-import { type Plan, PlanPreview } from './plan.tsx';
+import { PlanPreview } from './plan.tsx';
 import { Amount, groupRoute } from './reports.tsx';
 
-interface Reset extends Plan {
-  id: string;
-  by: string;
-  at: string;
-  undoes?: string;
-}
-
 const UndoPreview = ({ route, id }: { route: string; id: string }): VNode => (
-  <Loaded from={useLoad(() => api.post<Plan>(route, { id }), [route, id])}>
+  <Loaded from={useLoad(() => api.post<ResetPlan>(route, { id }), [route, id])}>
     {(plan) => <PlanPreview plan={plan} />}
   </Loaded>
 );
@@ -48,7 +42,7 @@ function Undo({ group, id }: { group: string; id: string }): VNode {
 
 export const Resets = ({ group }: { group: string }): VNode => (
   <Card>
-    <Loaded from={useGet<PageOf<Reset>>(groupRoute(group, '/resets'))}>
+    <Loaded from={useGet<PageOf<ResetRecord>>(groupRoute(group, '/resets'))}>
       {({ items }) => (
         <Table
           label="Resets"

@@ -1,11 +1,7 @@
 import type { VNode } from 'preact';
+import type { Tally } from '../../../../sdk/admin/reports.ts';
 import { api, Confirm, Loaded, plural, useLoad } from '../kit/index.ts';
 import { groupRoute } from './reports.tsx';
-
-export interface Tally {
-  count: number;
-  causes: { cause: string; count: number }[];
-}
 
 interface SettleProps {
   group: string;
