@@ -3,7 +3,6 @@ import { keyRates } from '../base/http/key-rates.ts';
 import { type FindTenant, type Job, jobOf, type JobPart, type Platform } from '../base/job.ts';
 import { Keys } from './keys.ts';
 import { keyRoutes, tenantRoutes } from './routes.ts';
-import { claimSecret } from './secret-in-use.ts';
 import type { DealerDirectory } from './sign-in/holders.ts';
 import { createSignIn } from './sign-in/index.ts';
 import type { SendMail } from './sign-in/mail.ts';
@@ -48,7 +47,6 @@ export function createAccounts(
   const accounts: JobPart = {
     routes: [...tenantRoutes(tenants, keys), ...keyRoutes(keys, gate), ...userRoutes(users, signIn, gate)],
     async prepare() {
-      await claimSecret(platform);
       await Promise.all([tenants.prepare(), keys.prepare(), users.prepare()]);
     },
     serve: () => keys.preload(),

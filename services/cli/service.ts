@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import { z } from 'zod';
 import { type Stage, topics } from '../../sdk/index.ts';
+import { claimSecret } from '../accounts/secret-in-use.ts';
 import { eventsRoute } from '../base/http/events-route.ts';
 import { Idempotency } from '../base/http/idempotency.ts';
 import { openApiDocument } from '../base/http/openapi.ts';
@@ -94,6 +95,8 @@ export async function startService(
     await client.declare(...Object.values(topics));
   }
   await refuseHalfRestore(db);
+  // Before any job, which would fail on what it cannot decrypt without saying why.
+  await claimSecret(platform);
   await Promise.all([
     prepareKafka(),
     idempotency.prepare(),
