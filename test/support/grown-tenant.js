@@ -38,8 +38,8 @@ export const idOf = (kind, number) => `${kind}-${(Math.imul(number + 1, 0x9e3779
 
 /**
  * A furnished tenant with `size` trucks, dealers and leads, and twice as many ads and recipients.
- * One ad in eight has views. A truck has
- * made one trip of 8 fixes, but one in 200 has a full window. `ids.messages` went to all recipients.
+ * One ad in eight has views. A truck has made one trip of 8 fixes, but one in 200 has a full window.
+ * `ids.messages` went to all recipients.
  */
 export async function grownTenant(instance, url, size) {
   const tenant = await furnishedTenant(instance, url);

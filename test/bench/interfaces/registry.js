@@ -1,9 +1,10 @@
 import { topics } from '../../../sdk/index.ts';
-import { endpoints } from '../../../services/registry/endpoints.ts';
+import { levelEndpoints } from '../../../services/registry/level-endpoints.ts';
+import { schemaEndpoints } from '../../../services/registry/schema-endpoints.ts';
 import { perform } from '../../support/every-read.js';
 
 export const registryRoutes = () =>
-  endpoints({})
+  [...schemaEndpoints({}), ...levelEndpoints({})]
     .map(([method, path]) => ({ method: method.toUpperCase(), path }))
     .map((route) => ({ ...route, name: `${route.method} /registry${route.path}` }));
 

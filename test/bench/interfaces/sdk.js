@@ -55,6 +55,9 @@ async function plainCalls(exported, { instance, time }) {
   await exported.retryAfterMs('2');
   await (await exported.request(`${instance.url}/healthz`, {})).text();
   await exported.requestJson(`${instance.url}/healthz`, {});
+  const roster = timed('roster', await exported.Roster(), time);
+  await roster.add(instance);
+  await roster.delete(instance);
   const condition = timed('condition', await exported.Condition(), time);
   await condition.notify();
   await condition.until(() => true);

@@ -1,6 +1,6 @@
 import { MongoClient } from 'mongodb';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
-import { environmentOf } from '../../../services/cli/data-folder.ts';
+import { environmentOf } from '../../../services/cli/environment.ts';
 import { perform, readsOf, requestsOf, surveyedBy } from '../../support/every-read.js';
 import { grownTenant } from '../../support/grown-tenant.js';
 import { attach } from '../../support/instance.js';
