@@ -18,20 +18,20 @@ export async function replaceAll<Doc extends Revised>(
   collection: Collection<Doc>,
   changed: Doc[],
 ): Promise<Doc[]> {
-  const overtaken: Doc[] = [];
-  for (const some of portionsOf(changed)) {
-    const ids = some.map(({ _id }) => _id);
-    const ownOf = (values: unknown[]): object => ({
-      $arrayElemAt: [{ $literal: values }, { $indexOfArray: [{ $literal: ids }, '$_id'] }],
-    });
-    const revisions = some.map(({ revision }) => revision ?? 0);
-    const { matchedCount } = await collection.updateMany(
-      { _id: { $in: ids }, $expr: { $eq: [{ $ifNull: ['$revision', 0] }, ownOf(revisions)] } } as never,
-      [{ $replaceWith: ownOf(some.map((each, index) => ({ ...each, revision: revisions[index]! + 1 }))) }],
-    );
-    if (matchedCount < some.length) overtaken.push(...some);
-  }
-  return overtaken;
+  return (await Promise.all([...portionsOf(changed)].map((some) => replaceInOne(collection, some)))).flat();
+}
+
+async function replaceInOne<Doc extends Revised>(collection: Collection<Doc>, some: Doc[]): Promise<Doc[]> {
+  const ids = some.map(({ _id }) => _id);
+  const ownOf = (values: unknown[]): object => ({
+    $arrayElemAt: [{ $literal: values }, { $indexOfArray: [{ $literal: ids }, '$_id'] }],
+  });
+  const revisions = some.map(({ revision }) => revision ?? 0);
+  const { matchedCount } = await collection.updateMany(
+    { _id: { $in: ids }, $expr: { $eq: [{ $ifNull: ['$revision', 0] }, ownOf(revisions)] } } as never,
+    [{ $replaceWith: ownOf(some.map((each, index) => ({ ...each, revision: revisions[index]! + 1 }))) }],
+  );
+  return matchedCount === some.length ? [] : some;
 }
 
 function* portionsOf<Doc extends object>(documents: Doc[]): Generator<Doc[]> {
