@@ -41,7 +41,7 @@ async function openDestination(api: Api, tenant?: string): Promise<Destination &
     return { producer, close: () => producer.close() };
   }
   const { id } = await api.call<{ id: string }>('GET', '/v1/tenant', { query: { tenant } });
-  const client = (await import('../../sdk/client.ts')).connect(connection);
+  const client = (await import('../../sdk/index.ts')).connect(connection);
   return { producer: client.producer(LIMITS), tenant: id, close: () => client.close() };
 }
 
