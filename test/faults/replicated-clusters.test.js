@@ -57,6 +57,7 @@ test('a first start while one of three brokers is down makes three replicas, of 
     .toBe('ok');
 });
 
+// The test above has left one member of the replica set down.
 test('an instance moves from one machine to the clusters by a backup, and can be backed up there', async () => {
   const [file, again] = ['moved.gz', 'again.gz'].map((name) => join(dir, name));
   const prefix = { KAFKA_PREFIX: 'moved.' };

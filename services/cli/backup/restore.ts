@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Document } from 'mongodb';
 import { ConflictError, Survey, type Transplant } from '../../../sdk/index.ts';
 import type { Platform } from '../../base/job.ts';
 import { optionalSettings, readSettings } from '../../base/settings.ts';
@@ -97,7 +96,6 @@ function chooseTarget(
 }
 
 async function load(file: string, { db }: Platform, kafka: Transplant, signal: AbortSignal): Promise<void> {
-  const indexing: Document[] = [];
   for await (const { head, body } of readArchive<Head>(file)) {
     signal.throwIfAborted();
     if (head.kind === 'documents') await loadDocuments(db, head.name, body);
@@ -105,10 +103,10 @@ async function load(file: string, { db }: Platform, kafka: Transplant, signal: A
     else if (head.kind === 'collection') {
       const { name, options, indexes } = head;
       if (!(await db.listCollections({ name }).hasNext())) await db.createCollection(name, options);
-      if (indexes.length > 0) indexing.push({ createIndexes: name, indexes });
+      // Before the documents: an index over existing ones waits for every member, also one that is down.
+      if (indexes.length > 0)
+        await db.command({ createIndexes: name, indexes, writeConcern: { w: 'majority' } });
     }
   }
-  // Last, since building an index at once is quicker than keeping it up.
-  for (const command of indexing) await db.command({ ...command, writeConcern: { w: 'majority' } });
   await kafka.placeGroups();
 }
