@@ -1,4 +1,5 @@
 import { type AnyBulkWriteOperation, type Db, type Filter } from 'mongodb';
+import { groupBy } from '../../base/group-by.ts';
 import { insertNew, isDuplicate } from '../../base/mongo.ts';
 import { BucketWrite } from './bucket-write.ts';
 import { type Bucket, bucketId, bucketPrefix, bucketsOf, marksOf, type TruckMark } from './documents.ts';
@@ -78,10 +79,8 @@ async function writeTrucks(
 
 /** Trucks enter a bucket at about the same time, so one update moves many. */
 async function moveMarks(db: Db, marks: TruckMark[]): Promise<void> {
-  const byBucket = new Map<number, string[]>();
-  for (const { _id, bucket } of marks) if (!byBucket.get(bucket)?.push(_id)) byBucket.set(bucket, [_id]);
-  const moves = [...byBucket].map(([bucket, $in]) => ({
-    updateMany: { filter: { _id: { $in } }, update: { $max: { bucket } } },
+  const moves = [...groupBy(marks, ({ bucket }) => bucket)].map(([bucket, moved]) => ({
+    updateMany: { filter: { _id: { $in: moved.map(({ _id }) => _id) } }, update: { $max: { bucket } } },
   }));
   if (moves.length > 0) await marksOf(db).bulkWrite(moves, { ordered: false });
 }
