@@ -5,7 +5,8 @@ import { acceptance } from './http/acceptance.ts';
 import { HttpError } from './http/problem.ts';
 import { route, type Route } from './http/route.ts';
 import { invalid, rejections } from './http/shapes.ts';
-import { revise, type Revised } from './revise.ts';
+import type { Revised } from './replace-all.ts';
+import { revise } from './revise.ts';
 
 /** Stores a tenant's unchecked items, and gives those that it refused. */
 export type Upsert = (tenant: string, items: unknown[]) => Promise<Rejection[]>;

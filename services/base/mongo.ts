@@ -3,6 +3,7 @@ import {
   type CreateCollectionOptions,
   type Db,
   type Document,
+  type Filter,
   MongoAPIError,
   MongoBulkWriteError,
   MongoClient,
@@ -157,6 +158,26 @@ export async function createCompressed(
  */
 export const createClustered = (db: Db, name: string): Promise<void> =>
   createCompressed(db, name, { clusteredIndex: { key: { _id: 1 }, unique: true } });
+
+/** The first ids, in order. A limit of 0 gives all. */
+export async function idsOf<Doc extends { _id: string }>(
+  collection: Collection<Doc>,
+  filter: Filter<Doc>,
+  limit: number,
+  hint?: Document,
+): Promise<string[]> {
+  const options = {
+    projection: { _id: 1 },
+    sort: { _id: 1 },
+    limit,
+    batchSize: limit || undefined,
+    hint,
+  } as const;
+  return (await collection.find(filter, options).toArray()).map(({ _id }) => _id as string);
+}
+
+/** MongoDB's order of text, which is not JavaScript's. */
+export const byBytes = (one: string, other: string): number => Buffer.from(one).compare(Buffer.from(other));
 
 /** The range of all text that starts with a prefix, which must end in an ASCII character. */
 export const startingWith = (prefix: string): { $gte: string; $lt: string } => ({

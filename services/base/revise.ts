@@ -4,8 +4,6 @@ import { findAll } from './find-by-id.ts';
 import { insertNew } from './mongo.ts';
 import { replaceAll, type Revised } from './replace-all.ts';
 
-export type { Revised };
-
 /**
  * Replaces documents by what `change` makes of them; it gives undefined to leave one alone. New ones are
  * inserted and unchanged ones are not written, since updates are what is slow. When another writer came in

@@ -74,3 +74,19 @@ test('SIGKILL of up loses nothing', () =>
     await instance.up.stop('SIGKILL');
     instance = await startInstance({ dataDir: instance.dataDir });
   }));
+
+test('trucks are found where they are now while movement is paused', async () => {
+  const { api } = await instance.tenant();
+  const fleetAt = (lat) => Array.from({ length: 300 }, (_none, truck) => ({ truck, lat, lon: truck / 10 }));
+  const idsOf = async (query) => (await api.all(`/v1/trucks?${query}`)).map(({ id }) => id);
+  await api.post('/v1/locations', fleetAt(10));
+  await instance.settled();
+  await instance.json('groups', 'pause', 'movement');
+  try {
+    await api.post('/v1/locations', fleetAt(20));
+    await expect.poll(() => idsOf('near=20,29.9&radius=11000')).toEqual(['299', '298']);
+    expect(await idsOf('box=9.85,19,9.95,21')).toEqual(['99']);
+  } finally {
+    await instance.json('groups', 'resume', 'movement');
+  }
+});

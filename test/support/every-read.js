@@ -13,7 +13,7 @@ const SILENCE_MS = 300;
 
 /** Reads that look at all of something to give a little, and at what. Every other read has an index. */
 const SURVEYS = [
-  [/^GET \/v1\/trucks\?(box|near|radius|search)/, "the tenant's trucks"],
+  [/^GET \/v1\/trucks\?search/, "the tenant's ids and names"],
   [/^GET \/v1\/backend$/, 'the trucks with unsent slots'],
   [/^GET \/v1\/ops\/topics\/\{topic\}\/\w+\?key/, "the topic's records"],
 ];

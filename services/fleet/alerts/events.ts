@@ -4,6 +4,7 @@ import type { FleetEvent } from '../../../sdk/index.ts';
 import { route, type Route } from '../../base/http/route.ts';
 import { isoTime, pageOf, paging } from '../../base/http/shapes.ts';
 import { newestFirst } from '../../base/newest-first.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { geofenceLabel } from '../movement/answers.ts';
 import { EVENT_TYPES } from '../movement/news.ts';
 import type { Alert, Alerted } from './decide.ts';
@@ -72,8 +73,8 @@ export async function alertedAround(db: Db, alerts: Alert[]): Promise<Alerted[]>
     at: { $gt: new Date(from), $lt: new Date(to) },
   }));
   const alerted: Alerted[] = [];
-  for (let start = 0; start < filters.length; start += TRUCKS_PER_QUERY) {
-    for await (const event of eventsOf(db).find({ $or: filters.slice(start, start + TRUCKS_PER_QUERY) }))
+  for (const $or of piecesOf(filters, TRUCKS_PER_QUERY)) {
+    for await (const event of eventsOf(db).find({ $or }))
       alerted.push({ ...event, at: event.at.getTime(), rules: event.alerts.map(({ rule }) => rule) });
   }
   return alerted;

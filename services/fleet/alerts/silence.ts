@@ -1,5 +1,6 @@
 import type { Db } from 'mongodb';
 import { findAll } from '../../base/find-by-id.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { truckKey } from '../history/documents.ts';
 import { type Tracker, trackersOf } from '../movement/documents.ts';
 import { HEARTBEAT } from '../phones/app.ts';
@@ -27,8 +28,7 @@ export async function* lastHeardIn(
       .toArray(),
   ]);
 
-  for (const left = [...new Set(heard.flat().map(({ truck }) => truck))]; left.length > 0;) {
-    const trucks = left.splice(0, TRUCKS_AT_ONCE);
+  for (const trucks of piecesOf([...new Set(heard.flat().map(({ truck }) => truck))], TRUCKS_AT_ONCE)) {
     const [trackers, beats] = await Promise.all([
       findAll(
         trackersOf(db),

@@ -1,6 +1,6 @@
 import { Binary, type Collection, type Db } from 'mongodb';
 import { startingWith } from '../../base/mongo.ts';
-import type { Revised } from '../../base/revise.ts';
+import type { Revised } from '../../base/replace-all.ts';
 import { bucketPrefix, truckKey } from '../history/documents.ts';
 import { SLOT_BYTES } from '../history/slot.ts';
 import { BUCKET_SLOTS } from '../history/window.ts';

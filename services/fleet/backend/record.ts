@@ -1,5 +1,6 @@
 import type { AnyBulkWriteOperation, Db } from 'mongodb';
 import { findAll } from '../../base/find-by-id.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { revise } from '../../base/revise.ts';
 import { bucketId, bucketPrefix } from '../history/documents.ts';
 import { gather, type ReceivedReport, type TruckSlots } from '../history/gather.ts';
@@ -27,7 +28,7 @@ export async function recordReports(
   { again = false } = {},
 ): Promise<void> {
   const { trucks, bytes } = gather(reports, window);
-  while (trucks.length > 0) await recordTrucks(db, window, trucks.splice(0, TRUCKS_AT_ONCE), bytes, again);
+  for (const some of piecesOf(trucks, TRUCKS_AT_ONCE)) await recordTrucks(db, window, some, bytes, again);
 }
 
 async function recordTrucks(

@@ -1,5 +1,6 @@
 import type { Db } from 'mongodb';
 import type { Point } from '../../../schemas/locations.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { bucketId, bucketPrefix, truckOfBucket } from './documents.ts';
 import { findRaw, idOfRaw, lastOfRaw } from './raw-bucket.ts';
 import { bucketOf, slotOf, windowStart, type WindowSettings } from './window.ts';
@@ -27,17 +28,14 @@ async function lastInSpans(
     const prefix = bucketPrefix(tenant, truck);
     return first > last ? [] : { _id: { $gte: bucketId(prefix, first), $lte: bucketId(prefix, last) } };
   });
-  async function readPart(part: number): Promise<void> {
-    const ranges = $or.slice(part * RANGES_PER_QUERY, (part + 1) * RANGES_PER_QUERY);
+  async function readPart(ranges: typeof $or): Promise<void> {
     for await (const raw of findRaw(db, { $or: ranges })) {
       const truck = truckOfBucket(idOfRaw(raw));
       const point = lastOfRaw(raw, until);
       if (point && point.at > (lasts.get(truck)?.at ?? -1)) lasts.set(truck, point);
     }
   }
-  await Promise.all(
-    Array.from({ length: Math.ceil($or.length / RANGES_PER_QUERY) }, (_none, part) => readPart(part)),
-  );
+  await Promise.all(piecesOf($or, RANGES_PER_QUERY).map(readPart));
   return lasts;
 }
 

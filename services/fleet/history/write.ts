@@ -1,6 +1,7 @@
 import { type AnyBulkWriteOperation, type Db, type Filter } from 'mongodb';
 import { groupBy } from '../../base/group-by.ts';
 import { insertNew, isDuplicate } from '../../base/mongo.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { BucketWrite } from './bucket-write.ts';
 import { type Bucket, bucketId, bucketPrefix, bucketsOf, marksOf, type TruckMark } from './documents.ts';
 import { gather, type ReceivedReport, type TruckSlots } from './gather.ts';
@@ -27,11 +28,6 @@ export async function writeHistory(
   const size = Math.max(MIN_TRUCKS_PER_WRITE, Math.ceil(trucks.length / WRITES_AT_ONCE));
   await Promise.all(piecesOf(trucks, size).map((part) => writeTrucks(db, window, part, bytes)));
 }
-
-const piecesOf = <Item>(items: Item[], size: number): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_none, piece) =>
-    items.slice(piece * size, (piece + 1) * size),
-  );
 
 async function writeTrucks(
   db: Db,

@@ -37,7 +37,7 @@ export const importRoute = (fleet: Fleet): Route =>
     async take(path, options, tenant, watcher) {
       const open = (): Promise<PositionFile> => openPositionFile(path, options);
       const file = await open();
-      const stored = new Map((await readTrucks(fleet, tenant, {})).map(({ id, last }) => [id, last.at]));
+      const stored = new Map((await readTrucks(fleet, tenant)).map(({ id, last }) => [id, last.at]));
       const { counts, spans } = await sendPositions(
         file,
         { producer: fleet.platform.producer, tenant },

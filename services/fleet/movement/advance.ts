@@ -3,6 +3,7 @@ import type { FleetEventInput } from '../../../sdk/index.ts';
 import { findAll } from '../../base/find-by-id.ts';
 import { bucketPrefix, truckKey } from '../history/documents.ts';
 import type { Watch } from '../watches.ts';
+import { cellOf } from './cells.ts';
 import {
   bytesOf,
   type Chunk,
@@ -21,6 +22,7 @@ import {
   countOf,
   firstAt,
   lastAt,
+  lastFix,
   merge,
   NO_FIXES,
   type Packed,
@@ -109,6 +111,9 @@ export async function advance(
     for (const event of newsOf(step, watch, tenant, truck)) result.events.push(event);
 
     const tail = merge([stored ? bytesOf(stored.tail) : NO_FIXES, quiet, live]);
+    // After late fixes alone, the newest may be in a chunk.
+    const hasNewest = lastAt(tail) >= step.progress.now.after;
+    const { row, column } = hasNewest ? cellOf(lastFix(tail)) : stored!;
     const full = countOf(tail) >= TAIL_FIXES;
     if (full) result.chunks.push(...toChunks(prefix, tail, expiresAt));
     (stored ? result.changed : result.added).push({
@@ -118,6 +123,8 @@ export async function advance(
       truck,
       since,
       heardAt,
+      row,
+      column,
       tail: new Binary(full ? NO_FIXES : tail),
       now: step.progress.now,
       earlier: step.progress.earlier,

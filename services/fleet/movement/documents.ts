@@ -1,12 +1,14 @@
 import { hash } from 'node:crypto';
 import { Binary, type Collection, type Db, type Filter } from 'mongodb';
-import type { Revised } from '../../base/revise.ts';
+import { piecesOf } from '../../base/pieces.ts';
+import type { Revised } from '../../base/replace-all.ts';
 import { DAY_MS } from '../history/window.ts';
+import type { Cell } from './cells.ts';
 import type { Progress } from './follow.ts';
 import { byDay, firstAt, lastAt, merge, type Packed } from './packed.ts';
 
 /** One for each truck. It is the only document that a live fix changes. */
-export interface Tracker extends Revised, Progress {
+export interface Tracker extends Revised, Progress, Cell {
   tenant: string;
   truck: string;
   /** The time of its oldest fix. */
@@ -64,8 +66,7 @@ export const chunksIn = ({ prefix, from, to }: Span): Filter<Chunk> => ({
 /** By prefix, the fixes of all chunks that reach into the spans. */
 export async function loadSpans(db: Db, spans: Span[]): Promise<Map<string, Packed>> {
   const runs = new Map(spans.map(({ prefix }) => [prefix, [] as Packed[]]));
-  for (let start = 0; start < spans.length; start += SPANS_PER_QUERY) {
-    const $or = spans.slice(start, start + SPANS_PER_QUERY).map(chunksIn);
+  for (const $or of piecesOf(spans.map(chunksIn), SPANS_PER_QUERY)) {
     const chunks = await chunksOf(db).find({ $or }, { batchSize: 10_000 }).toArray();
     for (const { _id, fixes } of chunks.sort((one, other) => one.first - other.first))
       runs.get(_id.slice(0, -DAY_DIGITS - HASH_LENGTH))!.push(bytesOf(fixes));

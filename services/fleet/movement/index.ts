@@ -1,6 +1,7 @@
 import type { JobPart } from '../../base/job.ts';
 import type { Fleet } from '../fleet.ts';
 import type { FindWatches } from '../watches.ts';
+import { BY_CELL } from './cells.ts';
 import { chunksOf, trackersOf } from './documents.ts';
 import { movementRoutes } from './routes.ts';
 import { movementStage } from './stage.ts';
@@ -16,7 +17,7 @@ export function createMovement(
     async prepare() {
       await Promise.all([
         chunksOf(db).createIndex({ expiresAt: 1 }, { expireAfterSeconds: 0 }),
-        trackersOf(db).createIndex({ tenant: 1, heardAt: 1 }),
+        trackersOf(db).createIndexes([{ key: { tenant: 1, heardAt: 1 } }, { key: BY_CELL }]),
       ]);
     },
   };

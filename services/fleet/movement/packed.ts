@@ -16,6 +16,8 @@ export const firstAt = (fixes: Packed): number => (fixes.length > 0 ? timeOf(fix
 export const lastAt = (fixes: Packed): number =>
   fixes.length > 0 ? timeOf(fixes, countOf(fixes) - 1) : -Infinity;
 
+export const lastFix = (fixes: Packed): Point => readSlot(fixes, fixes.length - SLOT_BYTES);
+
 export function eachFix(fixes: Packed, take: (fix: Point) => void): void {
   for (let start = 0; start < fixes.length; start += SLOT_BYTES) take(readSlot(fixes, start));
 }

@@ -3,6 +3,7 @@ import { defineStage, type LocationReport, type Stage, topics } from '../../../s
 import type { FindTenant } from '../../base/job.ts';
 import { failUnknown, unknownTenants } from '../../base/known-tenants.ts';
 import { insertNew } from '../../base/mongo.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import { writeRevised } from '../../base/revise.ts';
 import { POSITION_BATCHES } from '../position-batches.ts';
 import type { FindWatches } from '../watches.ts';
@@ -36,8 +37,7 @@ export const movementStage = (
       failUnknown(batch, unknown, fail);
       const trucks = gathered.filter(({ tenant }) => !unknown.has(tenant));
 
-      for (let start = 0; start < trucks.length; start += TRUCKS_AT_ONCE) {
-        const some = trucks.slice(start, start + TRUCKS_AT_ONCE);
+      for (const some of piecesOf(trucks, TRUCKS_AT_ONCE)) {
         const { events, chunks, added, changed } = await advance(
           db,
           some,

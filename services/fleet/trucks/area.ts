@@ -33,7 +33,7 @@ export const boxShape = numbers(
   z.tuple([longitude, latitude, longitude, latitude]) as z.ZodType<Box, number[]>,
 ).refine(([, south, , north]) => south <= north, 'has its south above its north');
 
-const eastward = (from: number, to: number): number => (((to - from) % 360) + 360) % 360;
+export const eastward = (from: number, to: number): number => (((to - from) % 360) + 360) % 360;
 
 /**
  * A box runs eastward from its west edge. Across the antimeridian, GeoJSON writes 170 to -170 and a map
@@ -41,6 +41,15 @@ const eastward = (from: number, to: number): number => (((to - from) % 360) + 36
  */
 export const isInBox = ({ lat, lon }: Place, [west, south, east, north]: Box): boolean =>
   lat >= south && lat <= north && (east - west >= 360 || eastward(west, lon) <= eastward(west, east));
+
+/** The box that holds every place within some metres of one. */
+export function boxAround({ lat, lon }: Place, metres: number): Box {
+  const angle = metres / EARTH_RADIUS;
+  const [south, north] = [lat - angle / RADIAN, lat + angle / RADIAN];
+  if (south <= -90 || north >= 90) return [-180, Math.max(-90, south), 180, Math.min(90, north)];
+  const wide = Math.asin(Math.min(1, Math.sin(angle) / Math.cos(lat * RADIAN))) / RADIAN;
+  return [lon - wide, south, lon + wide, north];
+}
 
 export function metresBetween(one: Place, other: Place): number {
   const half =

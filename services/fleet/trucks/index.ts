@@ -6,6 +6,7 @@ import { pageOf } from '../../base/http/shapes.ts';
 import type { JobPart } from '../../base/job.ts';
 import type { Fleet } from '../fleet.ts';
 import { truckKey } from '../history/documents.ts';
+import { cellTrust } from './cell-trust.ts';
 import { labelChange, labelItem, labelsOf, prepareLabels, tagsOf, truckId, upsertLabels } from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
 import { readTrucks } from './scan.ts';
@@ -16,6 +17,7 @@ const oneTruck = truckShape.partial({ last: true });
 export function createTrucks(fleet: Fleet): JobPart {
   const { db } = fleet.platform;
   const upsert = upsertLabels(db);
+  const trustsCells = cellTrust(fleet.platform);
 
   async function readTruck(tenant: string, id: string): Promise<object> {
     const [truck] = await readTrucks(fleet, tenant, { only: id });
@@ -33,7 +35,7 @@ export function createTrucks(fleet: Fleet): JobPart {
       access: 'read',
       query: truckQuery,
       answer: pageOf(truckShape.extend({ distance: z.int().optional().describe('Metres from near.') })),
-      handle: ({ tenant, query }) => listTrucks(fleet, tenant, query),
+      handle: ({ tenant, query }) => listTrucks({ fleet, tenant, trustsCells }, query),
     }),
     upsertRoute('/v1/trucks', "Set trucks' names and tags", labelItem, upsert),
     route({

@@ -5,7 +5,10 @@ import { type Upsert, upsertAll } from '../../base/bulk-upsert.ts';
 import { findById } from '../../base/find-by-id.ts';
 import { clearable, text } from '../../base/http/shapes.ts';
 import { Lookup } from '../../base/lookup.ts';
-import { patched, type Revised } from '../../base/revise.ts';
+import { byBytes, idsOf } from '../../base/mongo.ts';
+import { piecesOf } from '../../base/pieces.ts';
+import type { Revised } from '../../base/replace-all.ts';
+import { patched, revise } from '../../base/revise.ts';
 import { truckKey } from '../history/documents.ts';
 
 /** What a tenant calls a truck. It may be given before the truck's first fix. */
@@ -14,25 +17,43 @@ export interface TruckLabel {
   tags?: string[];
 }
 
-interface StoredLabel extends Revised, TruckLabel {
+export interface StoredLabel extends Revised, TruckLabel {
   tenant: string;
+  search: string;
 }
 
 export type FindLabel = (tenant: string, truck: string) => Promise<TruckLabel>;
 
 export const BY_TAG = { tenant: 1, tags: 1, _id: 1 } as const;
+export const BY_SEARCH = { tenant: 1, _id: 1, search: 1 } as const;
+const LABELS_PER_MIGRATION = 1000;
 const LABELS_PER_LEAP = 20;
 const MAX_TAGS = 50;
 
 /** Under `truckKey`, and apart from the trucks' marks, which the `history` group reads for each batch. */
 export const labelsOf = (db: Db): Collection<StoredLabel> => db.collection('truck_labels');
 
+/** Without case and accents. */
+export const plain = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+
+export const searchText = (truck: string, name = ''): string => plain(`${truck} ${name}`);
+
+function indexed(label: Revised & TruckLabel): StoredLabel {
+  const slash = label._id.indexOf('/');
+  return {
+    ...label,
+    tenant: label._id.slice(0, slash),
+    search: searchText(label._id.slice(slash + 1), label.name),
+  };
+}
+
 export async function prepareLabels(db: Db): Promise<void> {
-  await labelsOf(db).createIndex(BY_TAG);
-  // Earlier releases had the tenant only in the id.
-  await labelsOf(db).updateMany({ tenant: { $exists: false } }, [
-    { $set: { tenant: { $first: { $split: ['$_id', '/'] } } } },
-  ]);
+  const labels = labelsOf(db);
+  await labels.createIndexes([{ key: BY_TAG }, { key: BY_SEARCH }]);
+  // Earlier releases stored no search text, and some no tenant.
+  const earlier = await idsOf(labels, { search: null as never }, 0, BY_SEARCH);
+  for (const ids of piecesOf(earlier, LABELS_PER_MIGRATION))
+    await revise(labels, ids, (label) => label && indexed(label));
 }
 
 /**
@@ -41,7 +62,6 @@ export async function prepareLabels(db: Db): Promise<void> {
  */
 export async function tagsOf(db: Db, tenant: string): Promise<string[]> {
   const found = new Set<string>();
-  const byBytes = (one: string, other: string): number => Buffer.from(one).compare(Buffer.from(other));
   for (let reached = ''; ;) {
     const options = { hint: BY_TAG, limit: LABELS_PER_LEAP, projection: { tags: 1 } };
     const labels = await labelsOf(db)
@@ -75,9 +95,11 @@ export const upsertLabels =
       shape: labelItem,
       keyOf: ({ id }) => truckKey(tenant, id),
       apply: (stored, { name, tags }, _id) =>
-        patched<StoredLabel>(
-          { ...stored, _id, tenant },
-          { name, tags: tags && (tags.length > 0 ? [...new Set(tags)] : null) },
+        indexed(
+          patched<Revised & TruckLabel>(
+            { ...stored, _id },
+            { name, tags: tags && (tags.length > 0 ? [...new Set(tags)] : null) },
+          ),
         ),
     });
 

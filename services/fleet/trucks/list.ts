@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { HttpError } from '../../base/http/problem.ts';
 import { after, instant, type Page, paging, text, toPage } from '../../base/http/shapes.ts';
-import type { Fleet } from '../fleet.ts';
 import { pointShape, showPoint } from '../history/show-point.ts';
 import { boxShape, isInBox, metresBetween, placeShape } from './area.ts';
-import { readTrucks, scanTrucks, type Truck } from './scan.ts';
+import { type Finder, scanBox, scanOutward } from './by-area.ts';
+import { scanTrucks, type Truck } from './scan.ts';
 
 export const truckQuery = z
   .object({
@@ -31,30 +31,45 @@ export const truckShape = z.looseObject({
 
 export const showTruck = (truck: Truck): object => ({ ...truck, last: showPoint(truck.last) });
 
-const isWithin = ({ box }: TruckQuery, { last }: Truck): boolean => !box || isInBox(last, box);
-
-async function byId(fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> {
+async function byId(finder: Finder, query: TruckQuery): Promise<Page<object>> {
+  const { box, limit } = query;
   const trucks: Truck[] = [];
-  const scan = { ...query, after: after(query), expected: query.limit + 1 };
-  for await (const chunk of scanTrucks(fleet, tenant, scan)) {
-    if (trucks.push(...chunk.filter((truck) => isWithin(query, truck))) > query.limit) break;
-  }
-  return toPage(trucks, query.limit, ({ id }) => id, showTruck);
+  const scan = { ...query, after: after(query), expected: limit + 1 };
+  for await (const chunk of box ? scanBox(finder, box, scan) : scanTrucks(finder.fleet, finder.tenant, scan))
+    if (trucks.push(...chunk) > limit) break;
+  return toPage(trucks, limit, ({ id }) => id, showTruck);
 }
 
-async function nearestFirst(fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> {
-  const { near, radius = Infinity, limit } = query;
+async function nearestFirst(finder: Finder, query: TruckQuery): Promise<Page<object>> {
+  const { near, radius = Infinity, box, tag, search, at, limit } = query;
   const [, distance, id] = /^(-?\d+) (.*)$/s.exec(after(query) ?? '-1 ') ?? [];
   if (id === undefined) throw new HttpError(400, 'cursor: pass the "next" of the page before.');
   const before = { distance: Number(distance), id };
   const order = (one: typeof before, other: typeof before): number =>
     one.distance - other.distance || Number(one.id > other.id) - Number(one.id < other.id);
 
-  const trucks = (await readTrucks(fleet, tenant, query))
-    .map((truck) => ({ ...truck, distance: Math.round(metresBetween(near!, truck.last)) }))
-    .filter((truck) => truck.distance <= radius && isWithin(query, truck) && order(truck, before) > 0);
-  return toPage(trucks.sort(order), limit, (truck) => `${truck.distance} ${truck.id}`, showTruck);
+  let nearest: (Truck & { distance: number })[] = [];
+  // A metre more on each side, since distances are rounded.
+  const ring = { near: near!, from: Math.max(0, before.distance - 1), to: radius + 1 };
+  for await (const { trucks, reached } of scanOutward(finder, ring, {
+    tag,
+    search,
+    at,
+    expected: limit + 1,
+  })) {
+    const more = trucks
+      .map((truck) => ({ ...truck, distance: Math.round(metresBetween(near!, truck.last)) }))
+      .filter(
+        (truck) => truck.distance <= radius && (!box || isInBox(truck.last, box)) && order(truck, before) > 0,
+      );
+    nearest = nearest
+      .concat(more)
+      .sort(order)
+      .slice(0, limit + 1);
+    if (nearest.length > limit && nearest[limit]!.distance + 1 < reached) break;
+  }
+  return toPage(nearest, limit, (truck) => `${truck.distance} ${truck.id}`, showTruck);
 }
 
-export const listTrucks = (fleet: Fleet, tenant: string, query: TruckQuery): Promise<Page<object>> =>
-  (query.near ? nearestFirst : byId)(fleet, tenant, query);
+export const listTrucks = (finder: Finder, query: TruckQuery): Promise<Page<object>> =>
+  (query.near ? nearestFirst : byId)(finder, query);

@@ -6,27 +6,33 @@ import type { Fleet } from '../fleet.ts';
 import { marksOf, truckKey } from '../history/documents.ts';
 import { lastPoints } from '../history/last-points.ts';
 import { BY_TAG, labelsOf, type TruckLabel } from './labels.ts';
+import { labelsWith, matcherOf, searchCandidates } from './search.ts';
 
 export interface Truck extends TruckLabel {
   id: string;
   last: Point;
 }
 
-export interface Scan {
-  only?: string;
-  /** The id after which to start. */
-  after?: string;
+export interface Choice {
   tag?: string;
   search?: string;
   at?: number;
-  /** How many trucks the caller is likely to take. */
-  expected?: number;
 }
 
-const CHUNK = 2000;
+type KeyRange = { $gt: string; $lt: string };
 
-/** Without case and accents. */
-const plain = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+/** In order, the first keys in a range of the trucks that are worth a look. */
+export type Candidates = (range: KeyRange, limit: number) => Promise<string[]>;
+
+export interface Scan extends Choice {
+  /** The id after which to start. */
+  after?: string;
+  /** How many trucks the caller is likely to take. */
+  expected?: number;
+  candidates?: Candidates;
+}
+
+export const CHUNK = 2000;
 
 /** A truck that has a label, or a mark, or both. */
 interface Known extends TruckLabel {
@@ -35,9 +41,18 @@ interface Known extends TruckLabel {
 }
 
 /** Walks along the labels for a tag, and else along the marks, and joins the other of the two. */
-async function readKnown(db: Db, filter: Filter<Known>, limit: number): Promise<Known[]> {
+async function readKnown(
+  db: Db,
+  tenant: string,
+  { tag, search }: Choice,
+  _id: KeyRange | { $in: string[] },
+  limit: number,
+): Promise<Known[]> {
   const [labels, marks] = [labelsOf(db), marksOf(db)] as unknown as [Collection<Known>, Collection<Known>];
-  const [walked, joined, hint] = filter.tags ? [labels, marks, BY_TAG] : [marks, labels];
+  const [walked, joined, hint] = tag ? [labels, marks, BY_TAG] : [marks, labels];
+  const filter = (
+    tag ? { tenant, tags: tag, _id, ...(search && labelsWith(search)) } : { _id }
+  ) as Filter<Known>;
   const rows = await walked.find(filter, { sort: { _id: 1 }, limit, batchSize: limit, hint }).toArray();
   const others = await findAll(
     joined,
@@ -46,42 +61,63 @@ async function readKnown(db: Db, filter: Filter<Known>, limit: number): Promise<
   return rows.map((row, index) => Object.assign(row, others[index]));
 }
 
-/**
- * A tenant's trucks with their positions, in the order of their ids. No index holds the positions, since it
- * would double the writes of every live fix.
- */
-export async function* scanTrucks(
+async function withPositions(
   { platform: { db }, window }: Fleet,
   tenant: string,
-  { only, after = '', tag, search, at, expected = CHUNK }: Scan,
-): AsyncGenerator<Truck[]> {
+  { search, at }: Choice,
+  known: Known[],
+): Promise<Truck[]> {
+  const start = truckKey(tenant, '').length;
+  const reported = known.flatMap(({ _id, name, tags, bucket }) =>
+    bucket === undefined ? [] : { id: _id.slice(start), name, tags, bucket },
+  );
+  const trucks = search ? reported.filter(matcherOf(search)) : reported;
+  const lasts = await lastPoints(db, window, tenant, trucks, at);
+  return trucks.flatMap(({ id, name, tags }) => {
+    const last = lasts.get(id);
+    return last ? { id, name, tags, last } : [];
+  });
+}
+
+/** Of the trucks with these keys, those that fit a choice, in the order of their ids. */
+export async function trucksAmong(
+  fleet: Fleet,
+  tenant: string,
+  choice: Choice,
+  keys: string[],
+): Promise<Truck[]> {
+  if (keys.length === 0) return [];
+  const known = await readKnown(fleet.platform.db, tenant, choice, { $in: keys }, keys.length);
+  return withPositions(fleet, tenant, choice, known);
+}
+
+/** A tenant's trucks with their positions, in the order of their ids. */
+export async function* scanTrucks(fleet: Fleet, tenant: string, scan: Scan): AsyncGenerator<Truck[]> {
+  const { db } = fleet.platform;
+  const { after = '', tag, search, expected = CHUNK } = scan;
+  const candidates = scan.candidates ?? (search && !tag ? searchCandidates(db, tenant, search) : undefined);
   const { $gte: prefix, $lt } = startingWith(truckKey(tenant, ''));
-  const words = plain(search ?? '').split(/\s+/);
-  const matches = ({ id, name = '' }: TruckLabel & { id: string }): boolean => {
-    const text = plain(`${id} ${name}`);
-    return words.every((word) => text.includes(word));
-  };
 
   for (let $gt = prefix + after, limit = Math.min(expected, CHUNK); ; limit = Math.min(4 * limit, CHUNK)) {
-    const _id = only === undefined ? { $gt, $lt } : prefix + only;
-    const known = await readKnown(db, tag ? { tenant, tags: tag, _id } : { _id }, limit);
-    const trucks = known
-      .flatMap(({ _id, name, tags, bucket }) =>
-        bucket === undefined ? [] : { id: _id.slice(prefix.length), name, tags, bucket },
-      )
-      .filter((truck) => !search || matches(truck));
-    const lasts = await lastPoints(db, window, tenant, trucks, at);
-    yield trucks.flatMap(({ id, name, tags }) => {
-      const last = lasts.get(id);
-      return last ? { id, name, tags, last } : [];
-    });
-    if (known.length < limit || only !== undefined) return;
-    $gt = known.at(-1)!._id;
+    let keys = await candidates?.({ $gt, $lt }, limit);
+    if (keys) yield await trucksAmong(fleet, tenant, scan, keys);
+    else {
+      const known = await readKnown(db, tenant, scan, { $gt, $lt }, limit);
+      yield await withPositions(fleet, tenant, scan, known);
+      keys = known.map(({ _id }) => _id);
+    }
+    if (keys.length < limit) return;
+    $gt = keys.at(-1)!;
   }
 }
 
-export async function readTrucks(fleet: Fleet, tenant: string, scan: Scan): Promise<Truck[]> {
+export async function readTrucks(
+  fleet: Fleet,
+  tenant: string,
+  { only }: { only?: string } = {},
+): Promise<Truck[]> {
+  if (only !== undefined) return trucksAmong(fleet, tenant, {}, [truckKey(tenant, only)]);
   const trucks: Truck[] = [];
-  for await (const chunk of scanTrucks(fleet, tenant, scan)) trucks.push(...chunk);
+  for await (const chunk of scanTrucks(fleet, tenant, {})) trucks.push(...chunk);
   return trucks;
 }

@@ -3,7 +3,8 @@ import { PermanentError, type Rejection } from '../../../sdk/index.ts';
 import { upsertAll } from '../../base/bulk-upsert.ts';
 import { createCompressed } from '../../base/mongo.ts';
 import { BY_SEARCH, searchTerms } from '../../base/prefix-search.ts';
-import { patched, type Revised } from '../../base/revise.ts';
+import type { Revised } from '../../base/replace-all.ts';
+import { patched } from '../../base/revise.ts';
 import { adChange, dealerChange, type Details } from './shapes.ts';
 
 export interface Dealer extends Revised {

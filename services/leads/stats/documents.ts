@@ -1,6 +1,6 @@
 import type { Collection, Db, Filter } from 'mongodb';
 import { createCompressed } from '../../base/mongo.ts';
-import type { Revised } from '../../base/revise.ts';
+import type { Revised } from '../../base/replace-all.ts';
 import type { ByDay, Period } from './days.ts';
 import type { DaySummary, Reading } from './totals.ts';
 

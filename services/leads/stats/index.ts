@@ -1,5 +1,6 @@
 import { claimFormat } from '../../base/formats.ts';
 import type { FindTenant, Job, Platform } from '../../base/job.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import type { AdsChanged } from '../dealers/index.ts';
 import { keyOf } from '../dealers/store.ts';
 import type { Marketplaces } from '../marketplace/index.ts';
@@ -32,8 +33,8 @@ export function createStats(
       await prepareStats(db);
     },
     async adsChanged(tenant, ids) {
-      for (let start = 0; start < ids.length; start += IDS_PER_QUERY) {
-        const listed = ids.slice(start, start + IDS_PER_QUERY).map((id) => keyOf(tenant, id));
+      for (const some of piecesOf(ids, IDS_PER_QUERY)) {
+        const listed = some.map((id) => keyOf(tenant, id));
         await postAds(db, tenant, await viewedAdsOf(db).distinct('_id', { listed: { $in: listed } }));
       }
     },

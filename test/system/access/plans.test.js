@@ -85,8 +85,12 @@ async function faultsOf(read) {
 }
 
 test('no read scans a collection, or examines much more than it gives', async () => {
+  // A look in an area needs `movement` to be live, which other tests' backlogs can put off.
+  const byArea = ({ query }) => query.box || query.near;
+  for (const read of reads.filter(byArea))
+    await expect.poll(() => faultsOf(read), { timeout: 20_000 }).toEqual([]);
   const faults = [];
-  for (const read of reads) faults.push(...(await faultsOf(read)));
+  for (const read of reads.filter((each) => !byArea(each))) faults.push(...(await faultsOf(read)));
   expect(faults).toEqual([]);
   expect(reads.length).toBeGreaterThan(150);
 });

@@ -23,7 +23,7 @@ async function fleetOf(positions) {
   return { ...tenant, ids };
 }
 
-test('the list of tags is whole, also with labels that an earlier release stored', async () => {
+test('tags and names are all found, also in labels that an earlier release stored', async () => {
   const { api, id: tenant } = await instance.tenant();
   const labels = Array.from({ length: 300 }, (_none, id) => ({
     id,
@@ -31,11 +31,14 @@ test('the list of tags is whole, also with labels that an earlier release stored
   }));
   await api.put('/v1/trucks', labels);
   await withMongodb(instance.connection.mongodbUri, async (db) => {
-    await labelsOf(db).insertOne({ _id: `${tenant}/a/b`, tags: ['old'] });
+    await labelsOf(db).insertOne({ _id: `${tenant}/a/b`, name: 'Škoda', tags: ['old'] });
     await prepareLabels(db);
   });
   const expected = new Set(['old', ...labels.flatMap(({ tags }) => tags)]);
   expect((await api.get('/v1/truck-tags')).body.items).toEqual([...expected].sort());
+  await api.post('/v1/locations', { truck: 'a/b', lat: 1, lon: 2 });
+  await instance.settled();
+  expect(await api.all('/v1/trucks?search=skoda')).toMatchObject([{ id: 'a/b' }]);
 });
 
 test('trucks have names and tags, and are found by them', async () => {
@@ -64,6 +67,26 @@ test('trucks have names and tags, and are found by them', async () => {
   const other = await instance.tenant();
   expect((await other.api.get('/v1/trucks/7')).status).toBe(404);
   expect((await other.api.get('/v1/truck-tags')).body.items).toEqual([]);
+});
+
+test('a search finds words in ids and names together, and takes any text as text', async () => {
+  const trucks = ['Ärger-1', 'VAN-1', 'van-2', 'van-3', 'x.*', 'xyz', '\u{1F69A}-1', '\uFF21-1'];
+  const { api, id: tenant, ids } = await fleetOf(trucks.map((truck) => ({ truck, lat: 1, lon: 2 })));
+  await api.put('/v1/trucks', [
+    { id: 'van-2', name: 'Грузовой Ёж' },
+    { id: 'xyz', name: 'Van 1' },
+    { id: 'van-0', name: 'Not on the road yet' },
+  ]);
+  const found = (search) => ids(new URLSearchParams({ search }));
+  expect(await found('van')).toEqual(['VAN-1', 'van-2', 'van-3', 'xyz']);
+  expect(await found(' 1  Van ')).toEqual(['VAN-1', 'xyz']);
+  expect(await found('еж van')).toEqual(['van-2']);
+  expect(await found('arg')).toEqual(['Ärger-1']);
+  expect(await found('-1')).toEqual(['VAN-1', 'Ärger-1', '\uFF21-1', '\u{1F69A}-1']);
+  expect(await found('.*')).toEqual(['x.*']);
+  for (const search of [tenant, '\0', '\\E(', '\uFDFA'.repeat(200)]) expect(await found(search)).toEqual([]);
+  await api.patch('/v1/trucks/xyz', { name: null });
+  expect(await found('van 1')).toEqual(['VAN-1']);
 });
 
 test('trucks are found in a box and near a point, also across the antimeridian', async () => {
