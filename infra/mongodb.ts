@@ -101,6 +101,8 @@ function settings(port: number): object {
       // There is no other member for clients to move to, so SIGTERM need not wait for them.
       shutdownTimeoutMillisForSignaledShutdown: 0,
       diagnosticDataCollectionEnabled: false,
+      // For its default of five minutes, MongoDB writes out each version that a live fix replaces.
+      minSnapshotHistoryWindowInSeconds: 5,
     },
   };
 }

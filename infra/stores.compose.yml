@@ -85,6 +85,7 @@ services:
         --replSet milepost --oplogSize 1024 --wiredTigerCacheSizeGB ${MONGODB_CACHE_GB:-1}
         --auth --keyFile /tmp/mongodb.key --setParameter enableLocalhostAuthBypass=false
         --setParameter shutdownTimeoutMillisForSignaledShutdown=0
+        --setParameter minSnapshotHistoryWindowInSeconds=5
 
 volumes:
   kafka:

@@ -5,6 +5,7 @@ import { BSON } from 'mongodb';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connect, defineStage, defineTopic, PermanentError, RetryAfterError } from '../../sdk/index.ts';
 import { openMongo } from '../../services/base/mongo.ts';
+import { keepSnapshots } from '../../services/cli/backup/mongodb.ts';
 import { registerUnderSameIds } from '../../services/cli/backup/schemas.ts';
 import { startProviderStandIns } from '../../services/demo/stand-ins/providers.ts';
 import { courierTenant } from '../support/courier.js';
@@ -273,6 +274,18 @@ test('an outside registry must give each schema the id that it had', async () =>
   const shifted = taken.schemas.map((each) => ({ ...each, id: each.id + 1 }));
   await expect(registerUnderSameIds(client, shifted)).rejects.toThrow("the backup's events need 2");
   await client.close();
+});
+
+test('a backup has MongoDB keep its snapshot for five minutes, and then no longer', async () => {
+  await onDatabase(second, async (db) => {
+    const kept = async () =>
+      (await db.admin().command({ getParameter: 1, minSnapshotHistoryWindowInSeconds: 1 }))
+        .minSnapshotHistoryWindowInSeconds;
+    const setBack = await keepSnapshots(db);
+    expect(await kept()).toBe(300);
+    await setBack();
+    expect(await kept()).toBe(5);
+  });
 });
 
 test('a start refuses the stores of a restore that did not finish', async () => {

@@ -42,7 +42,7 @@ export async function backup(file: string, options: BackupOptions): Promise<void
       await refuseHalfRestore(db);
       await requireSecretInUse(platform);
       const instance = { ...kept, adminKey: settings.MILEPOST_ADMIN_KEY, secret: settings.MILEPOST_SECRET };
-      const setBack = options.snapshotMinutes ? await keepSnapshots(db, options.snapshotMinutes) : undefined;
+      const setBack = await keepSnapshots(db, options.snapshotMinutes);
       const counting: AddPart<Head> = (head, body) => (contents.add(head), add(head, body));
       await copyAll(platform, instance, counting, options).finally(setBack);
     }),

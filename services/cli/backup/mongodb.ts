@@ -6,6 +6,7 @@ import type { Head } from './contents.ts';
 import { MARKS } from './marks.ts';
 
 const SNAPSHOT_TOO_OLD = 239;
+const USUAL_MINUTES = 5;
 const PART_BYTES = 2 ** 20;
 const HISTORY = 'minSnapshotHistoryWindowInSeconds';
 
@@ -14,12 +15,23 @@ export async function pinSnapshot(db: Db, session: ClientSession): Promise<void>
   await formatsOf(db).findOne({}, { session });
 }
 
-/** Makes MongoDB keep a snapshot readable for so long. Gives the function that sets it back. */
-export async function keepSnapshots(db: Db, minutes: number): Promise<() => Promise<unknown>> {
+/**
+ * Makes MongoDB keep a snapshot readable for the minutes asked for, or else at least the usual time. Gives the
+ * function that sets it back.
+ */
+export async function keepSnapshots(db: Db, minutes?: number): Promise<(() => Promise<unknown>) | undefined> {
   const set = (seconds: unknown): Promise<Document> =>
     db.admin().command({ setParameter: 1, [HISTORY]: seconds });
-  const { was } = await set(minutes * 60);
-  return () => set(was);
+  try {
+    const { [HISTORY]: was } = await db.admin().command({ getParameter: 1, [HISTORY]: 1 });
+    if (!minutes && was >= USUAL_MINUTES * 60) return undefined;
+    await set((minutes ?? USUAL_MINUTES) * 60);
+    return () => set(was);
+  } catch (error) {
+    // A router has no such setting, and a cluster's user seldom has the right.
+    if (minutes || !(error instanceof MongoServerError)) throw error;
+    return undefined;
+  }
 }
 
 export async function dumpDatabase(db: Db, session: ClientSession, add: AddPart<Head>): Promise<void> {
