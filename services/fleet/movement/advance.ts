@@ -34,6 +34,7 @@ const TAIL_FIXES = 64;
 interface Truck extends Reported {
   prefix: string;
   stored?: Tracker;
+  since: number;
 }
 
 /** What a batch leads to. */
@@ -88,6 +89,8 @@ export async function advance(
     ...each,
     prefix: bucketPrefix(each.tenant, each.truck),
     stored: trackers[index],
+    // Repeats count too: their chunk may be from a batch that did not get to write the tracker.
+    since: Math.min(trackers[index]?.since ?? Infinity, firstAt(each.quiet), firstAt(each.live)),
   }));
   for (const [index, known] of (await recall(db, trucks, mayRepeat)).entries()) {
     const truck = trucks[index]!;
@@ -98,13 +101,12 @@ export async function advance(
   const result: Advance = { events: [], chunks: [], added: [], changed: [] };
   for (const [
     index,
-    { tenant, truck, prefix, stored, quiet, live, heardAt: heard = 0 },
+    { tenant, truck, prefix, stored, since, quiet, live, heardAt: heard = 0 },
   ] of trucks.entries()) {
     const heardAt = Math.max(heard, stored?.heardAt ?? 0) || undefined;
-    if (quiet.length + live.length === 0 && heardAt === stored?.heardAt) continue;
+    if (quiet.length + live.length === 0 && heardAt === stored?.heardAt && since === stored?.since) continue;
 
     const watch = watches.get(tenant)!;
-    const since = Math.min(stored?.since ?? Infinity, firstAt(quiet), firstAt(live));
     const start = stored ?? startProgress(since);
     const { progress } = follow(start, recent[index]!, quiet, watch, truck);
     const step = follow(progress, merge([recent[index]!, quiet]), live, watch, truck);

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { MongoClient } from 'mongodb';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { trackersOf } from '../../../dist/services/fleet/movement/documents.js';
 import { eraseMovement } from '../../../dist/services/fleet/movement/erase.js';
 import { fleetTenant } from '../../support/fleet.js';
 import { attach } from '../../support/instance.js';
+import { withMongodb } from '../../support/local-stores.js';
 import {
   circleAt,
   MINUTE,
@@ -260,6 +262,21 @@ test("a tenant's polygons together have a limit, which a replacement does not co
   });
   expect((await api.put(`/v1/geofences/${last.id}`, triangle)).status).toBe(200);
   await fence(circleAt('Depot', 3));
+});
+
+test('old fixes count when their batch is repeated after a crash between its two writes', async () => {
+  const tenant = await fleetTenant(instance);
+  const old = northward(Date.parse('2026-03-01T08:00:00Z'), [...range(100), ...standing(99, 10)]);
+  const onTrackers = (work) => withMongodb(instance.connection.mongodbUri, (db) => work(trackersOf(db)));
+  await tenant.drive('a', northward(Date.parse('2026-06-01T08:00:00Z'), standing(99, 2)));
+  const before = await onTrackers((trackers) => trackers.findOne({ tenant: tenant.id }));
+  await tenant.drive('a', old);
+  await onTrackers((trackers) => trackers.replaceOne({ _id: before._id }, before));
+
+  await tenant.drive('a', old);
+  expect(await tenant.read('a', `trips?${EVER}&to=2026-04-01T00:00:00Z`)).toMatchObject([
+    { distance: 99_000 },
+  ]);
 });
 
 test('repeats are not stored again, and erasure takes one truck or the whole tenant', async () => {
