@@ -20,7 +20,12 @@ export interface KafkaAccess {
 
 const LOGGING_FILE = 'run/log4j2.properties';
 const JVM_FLAGS = [`-Dlog4j2.configurationFile=${LOGGING_FILE}`, '-XX:-UsePerfData'];
-const SERVER_FLAGS = ['-Xms256m', '-Xmx1g', '-XX:+UseG1GC', '-XX:+ExitOnOutOfMemoryError'];
+const SERVER_FLAGS = [
+  ...['-Xms256m', '-Xmx1g', '-XX:+UseG1GC', '-XX:+ExitOnOutOfMemoryError'],
+  // Four times the defaults, at which a third of a start goes to optimising code that never runs again.
+  ...['-XX:Tier4InvocationThreshold=20000', '-XX:Tier4MinInvocationThreshold=2400'],
+  ...['-XX:Tier4CompileThreshold=60000', '-XX:Tier4BackEdgeThreshold=160000'],
+];
 /** In the POSIX locale, Java cannot open a folder whose path is not ASCII. */
 const env = { LC_ALL: 'C.UTF-8' };
 
