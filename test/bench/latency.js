@@ -16,7 +16,7 @@ import { createTopic, kafkaAccess } from './peers/kafkajs.js';
 const TRUCKS = 10_000;
 const LOADS = {
   warm: { rate: 10_000, seconds: 10 },
-  steady: { rate: 2000, seconds: 30 },
+  steady: { rate: 2000, seconds: 60 },
   burst: { rate: 30_000, seconds: 60 },
 };
 const TICK_MS = 10;

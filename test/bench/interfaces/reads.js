@@ -1,10 +1,10 @@
 import { perform, readsOf, requestsOf, surveyedBy } from '../../support/every-read.js';
-import { median } from '../measure.js';
 import { HOT_TRUCK } from './fill.js';
 
 const PAGE = 100;
-const MOST_ROUNDS = 25;
-const MS_PER_READ = 400;
+const PASSES = 3;
+const MOST_ROUNDS = 9;
+const MS_PER_PASS = 150;
 const MS_PER_DOWNLOAD = 2000;
 
 async function readsOn({ instance, tenant, url }) {
@@ -23,20 +23,27 @@ async function readsOn({ instance, tenant, url }) {
   ];
 }
 
-/** The instances take turns, so that whatever else the machine does slows both alike. */
+/**
+ * The instances take turns, and each read comes up in several passes, so that what else the machine does
+ * at one moment decides no median.
+ */
 export async function timeReads(sites, timings) {
   const reads = await Promise.all(sites.map(readsOn));
-  for (const [index, { name }] of reads[0].entries()) {
-    const samples = sites.map(() => []);
-    const deadline = performance.now() + MS_PER_READ;
-    const goesOn = (round) =>
-      round < MOST_ROUNDS && (performance.now() < deadline || (round < 3 && samples[1][0].ms < 1000));
-    for (let round = 0; goesOn(round); round++)
-      for (const [side, { instance }] of sites.entries())
-        samples[side].push(await perform(instance.url, reads[side][index], MS_PER_DOWNLOAD));
-    for (const [side, site] of sites.entries()) {
-      const timing = { ms: median(samples[side].map(({ ms }) => ms)), bytes: samples[side][0].bytes };
-      timings.set(name, site.name, timing, surveyedBy(name) ? 'survey' : 'read');
+  const samples = reads.map((own) => own.map(() => []));
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const index of reads[0].keys()) {
+      const deadline = performance.now() + MS_PER_PASS;
+      for (let round = 0; round < MOST_ROUNDS && performance.now() < deadline; round++)
+        for (const [side, { instance }] of sites.entries())
+          samples[side][index].push(await perform(instance.url, reads[side][index], MS_PER_DOWNLOAD));
+    }
+  }
+  for (const [side, site] of sites.entries()) {
+    for (const [index, { name }] of reads[0].entries()) {
+      const taken = samples[side][index].sort(
+        (one, other) => one.ms / one.bytes - other.ms / other.bytes || one.ms - other.ms,
+      );
+      timings.set(name, site.name, taken[taken.length >> 1], surveyedBy(name) ? 'survey' : 'read');
     }
   }
 }

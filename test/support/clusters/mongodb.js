@@ -2,13 +2,22 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { findMongod, MONGODB_LINES } from '../../../infra/mongodb.ts';
 import { freePort, LOOPBACK } from '../../../infra/ports.ts';
 import { withMongodb } from '../local-stores.js';
 import { member, startMembers } from './member.js';
 
-const eventually = (work) => vi.waitFor(work, { timeout: 180_000, interval: 200 });
+/** Not `vi.waitFor`, since a benchmark starts these servers too. */
+async function eventually(work) {
+  for (const deadline = Date.now() + 180_000; ; await sleep(200)) {
+    try {
+      return await work();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
 
 /** What the servers of one deployment share: a key, a password for all users, and TLS where there is an `authority`. */
 async function deployment(dir, authority) {
