@@ -6,7 +6,7 @@ import { route } from '../../base/http/route.ts';
 import type { JobPart } from '../../base/job.ts';
 import type { Fleet } from '../fleet.ts';
 import { truckId } from '../trucks/labels.ts';
-import { readTrucks } from '../trucks/scan.ts';
+import { just, scanTrucks, type Truck } from '../trucks/scan.ts';
 import { Changes } from './changes.ts';
 import { Feed } from './feed.ts';
 import { streamTo } from './stream.ts';
@@ -38,9 +38,13 @@ export function createLive(fleet: Fleet): JobPart {
       };
       // Before the stored positions are read, so that nothing falls in between.
       feed.listen({ tenant, take, end: drop }, signal);
-      const trucks = await readTrucks(fleet, tenant, { only });
+      const rest = scanTrucks(fleet, tenant, {
+        candidates: only === undefined ? undefined : just(tenant, only),
+      });
+      // Before the answer starts, so that an outage gets its 503.
+      const first = (await rest.next()).value as Truck[];
 
-      return new Reply(200, streamTo({ trucks, changes, drop, signal }), {
+      return new Reply(200, streamTo({ first, rest, changes, drop, signal }), {
         'content-type': 'text/event-stream',
         'cache-control': 'no-store',
         'x-accel-buffering': 'no',

@@ -4,7 +4,9 @@ import type { Truck } from '../trucks/scan.ts';
 import type { Changes } from './changes.ts';
 
 export interface Reader {
-  trucks: Truck[];
+  /** The stored trucks: the first of them, and the others as they are read. */
+  first: Truck[];
+  rest: AsyncIterable<Truck[]>;
   changes: Changes;
   /** Breaks the connection. */
   drop(): void;
@@ -27,9 +29,13 @@ function* eventsOf(name: string, trucks: Truck[]): Generator<string> {
 }
 
 async function* allEvents(reader: Reader): AsyncGenerator<string> {
-  const { trucks, changes, signal } = reader;
-  changes.skip(trucks);
-  yield* eventsOf('trucks', trucks.splice(0));
+  const { first, rest, changes, signal } = reader;
+  changes.skip(first);
+  yield* eventsOf('trucks', first.splice(0));
+  for await (const trucks of rest) {
+    changes.skip(trucks);
+    if (trucks.length > 0) yield* eventsOf('trucks', trucks);
+  }
   for (let sentAt = Date.now(); ;) {
     await pause(EVERY_MS, signal);
     if (signal.aborted) return;

@@ -111,11 +111,13 @@ export async function* scanOutward(
 
   const given = new Set<string>();
   const end = Math.min(to, Math.PI * EARTH_RADIUS);
-  for (let metres = -1, width = CELL_REACH; metres < end; width *= 2) {
+  for (let metres = -1, width = 2 * CELL_REACH; metres < end; width *= 2) {
     metres = Math.min(from + width, end);
     const open = (await around(db, tenant, near, metres))
       .filter(({ _id, least, most }) => least <= metres && most >= from && !given.has(_id))
       .sort((one, other) => one.least - other.least);
+    // A look at the cells is much quicker than one at the trucks.
+    if (open.length < expected && metres < end) continue;
     for (let size = expected; open.length > 0; size *= 2) {
       const keys = open.splice(0, Math.min(size, CHUNK)).map(({ _id }) => _id);
       for (const key of keys) given.add(key);

@@ -9,7 +9,7 @@ import { truckKey } from '../history/documents.ts';
 import { cellTrust } from './cell-trust.ts';
 import { labelChange, labelItem, labelsOf, prepareLabels, tagsOf, truckId, upsertLabels } from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
-import { readTrucks } from './scan.ts';
+import { just, readTrucks } from './scan.ts';
 
 const params = z.object({ id: truckId });
 const oneTruck = truckShape.partial({ last: true });
@@ -20,7 +20,7 @@ export function createTrucks(fleet: Fleet): JobPart {
   const trustsCells = cellTrust(fleet.platform);
 
   async function readTruck(tenant: string, id: string): Promise<object> {
-    const [truck] = await readTrucks(fleet, tenant, { only: id });
+    const [truck] = await readTrucks(fleet, tenant, { candidates: just(tenant, id) });
     if (truck) return showTruck(truck);
     const label = await labelsOf(db).findOne({ _id: truckKey(tenant, id) });
     const { name, tags } = found(label, `truck ${JSON.stringify(id)}`);

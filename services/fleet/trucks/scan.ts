@@ -34,6 +34,11 @@ export interface Scan extends Choice {
 
 export const CHUNK = 2000;
 
+export const just =
+  (tenant: string, truck: string): Candidates =>
+  () =>
+    Promise.resolve([truckKey(tenant, truck)]);
+
 /** A truck that has a label, or a mark, or both. */
 interface Known extends TruckLabel {
   _id: string;
@@ -111,13 +116,8 @@ export async function* scanTrucks(fleet: Fleet, tenant: string, scan: Scan): Asy
   }
 }
 
-export async function readTrucks(
-  fleet: Fleet,
-  tenant: string,
-  { only }: { only?: string } = {},
-): Promise<Truck[]> {
-  if (only !== undefined) return trucksAmong(fleet, tenant, {}, [truckKey(tenant, only)]);
+export async function readTrucks(fleet: Fleet, tenant: string, scan: Scan = {}): Promise<Truck[]> {
   const trucks: Truck[] = [];
-  for await (const chunk of scanTrucks(fleet, tenant, {})) trucks.push(...chunk);
+  for await (const chunk of scanTrucks(fleet, tenant, scan)) trucks.push(...chunk);
   return trucks;
 }
