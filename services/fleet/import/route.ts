@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { Route } from '../../base/http/route.ts';
 import { fileRoute } from '../../base/import/upload-route.ts';
+import { piecesOf } from '../../base/pieces.ts';
 import type { Fleet } from '../fleet.ts';
-import { readTrucks } from '../trucks/scan.ts';
+import { truckKey } from '../history/documents.ts';
+import { CHUNK, trucksAmong } from '../trucks/scan.ts';
 import { behindWindowNote, countBehindWindow } from './behind-window.ts';
 import { openPositionFile, type PositionFile } from './read-positions.ts';
 import { sendPositions } from './send-positions.ts';
@@ -28,6 +30,14 @@ const query = z.object({
   format: option('csv, jsonl, geojson or gpx.'),
 });
 
+async function newestByTruck(fleet: Fleet, tenant: string, trucks: string[]): Promise<Map<string, number>> {
+  const newest = new Map<string, number>();
+  const keys = trucks.map((truck) => truckKey(tenant, truck));
+  for (const some of piecesOf(keys, CHUNK))
+    for (const { id, last } of await trucksAmong(fleet, tenant, {}, some)) newest.set(id, last.at);
+  return newest;
+}
+
 export const importRoute = (fleet: Fleet): Route =>
   fileRoute({
     path: '/v1/locations/import',
@@ -37,12 +47,12 @@ export const importRoute = (fleet: Fleet): Route =>
     async take(path, options, tenant, watcher) {
       const open = (): Promise<PositionFile> => openPositionFile(path, options);
       const file = await open();
-      const stored = new Map((await readTrucks(fleet, tenant)).map(({ id, last }) => [id, last.at]));
       const { counts, spans } = await sendPositions(
         file,
         { producer: fleet.platform.producer, tenant },
         watcher,
       );
+      const stored = await newestByTruck(fleet, tenant, [...spans.keys()]);
       const behind = await countBehindWindow(open, spans, stored, fleet.window);
       return { ...counts, notes: [...file.notes, ...(behind > 0 ? [behindWindowNote(behind)] : [])] };
     },

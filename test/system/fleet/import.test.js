@@ -91,6 +91,26 @@ test.each([
   expect(await exported(tenant)).toEqual([fix('007', '2020-02-01T00:00:00Z', 1, 2)]);
 });
 
+test('rows behind a stored window are counted in a large fleet, for a file of few trucks or of many', async () => {
+  const tenant = await instance.tenant();
+  const ids = Array.from({ length: 1200 }, (_none, number) => `a/${number}`);
+  await tenant.api.post(
+    '/v1/locations',
+    ids.map((truck) => ({ truck, lat: 1, lon: 2 })),
+  );
+  await instance.settled();
+  const path = join(testFolder(), 'old.csv');
+  for (const count of [2, 150]) {
+    const rows = [...ids.slice(-count), 'new'].map((truck) => `${truck},2020-01-01T00:00:00Z,1,2\n`);
+    const csv = `truck,at,lat,lon\n${rows.join('')}`;
+    writeFileSync(path, csv);
+    expect(JSON.parse((await overHttp(tenant, path)).stdout).behindWindow).toBe(count);
+    expect((await tenant.api.post('/v1/locations/import', csv)).body.notes).toContainEqual(
+      expect.stringMatching(`: ${count} rows`),
+    );
+  }
+});
+
 test('ids that start like formulas are exported as text, and import back the same', async () => {
   const [from, to] = [await instance.tenant(), await instance.tenant()];
   const ids = ['=1+1', '+31', '-x', '@a', "'=b", '007', 'a,"b"'];
