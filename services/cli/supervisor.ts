@@ -32,7 +32,7 @@ const HEAP_FLAGS = [
   // On a machine with much memory, V8 would let the heap grow to four times what is alive.
   '--heap-growing-percent=50',
   // Below this, a busy process would mark all its code twice a second to free very little.
-  '--initial-old-space-size=160',
+  '--initial-old-space-size=100',
 ];
 
 /**

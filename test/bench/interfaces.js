@@ -14,6 +14,8 @@ import { timeWrites } from './interfaces/writes.js';
 import { note, ratio, secondsOf } from './measure.js';
 
 export default async function interfaces(later) {
+  // First: a large process takes long to start another, which would hide the difference.
+  const help = await timeHelp();
   const [providers, partner] = await Promise.all([startProviderStandIns(), startPartner()]);
   later(providers.close);
   later(partner.stop);
@@ -39,7 +41,6 @@ export default async function interfaces(later) {
   const up = [];
   for (const site of sites) up.push(await timeStarts(site));
   await timeShard(sites[0]);
-  const help = await timeHelp();
 
   timings.print('once');
   const missed = expected.filter((name) => !timings.has(name));

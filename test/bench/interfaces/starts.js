@@ -1,5 +1,5 @@
+import { execFileSync } from 'node:child_process';
 import { rm } from 'node:fs/promises';
-import { execa } from 'execa';
 import { claimDataFolder } from '../../../infra/data-folder.ts';
 import { startKafka } from '../../../infra/kafka.ts';
 import { startShardedCluster } from '../../support/clusters/mongodb.js';
@@ -36,7 +36,7 @@ export async function timeHelp() {
   const samples = Object.values(sides).map(() => []);
   for (let round = 0; round < HELP_ROUNDS; round++)
     for (const [side, args] of Object.values(sides).entries())
-      samples[side].push(await secondsOf(() => execa(process.execPath, args, { extendEnv: false })));
+      samples[side].push(await secondsOf(() => execFileSync(process.execPath, args, { env: {} })));
   const [node, help] = Object.keys(sides).map((label, side) =>
     note(label, 1000 * median(samples[side]), 'ms'),
   );
