@@ -93,7 +93,7 @@ export class Session {
     const { signal } = this.#ending;
     const ended = new Promise((resolve) => signal.addEventListener('abort', resolve));
     if (!signal.aborted) {
-      this.#start(assignment).then(onStarted, (error: unknown) => this.#break(error));
+      this.#start(assignment, onStarted).then(onStarted, (error: unknown) => this.#break(error));
       await ended;
     }
 
@@ -123,7 +123,7 @@ export class Session {
     this.#writer.abort();
   }
 
-  async #start(assignment: Assignment): Promise<void> {
+  async #start(assignment: Assignment, onStarted: () => void): Promise<void> {
     const { cluster, stage, journal, scheduler } = this.#services;
     const positions = await startPositions(cluster, stage, assignment);
     const fresh = positions.filter(({ metadata }) => metadata === undefined);
@@ -142,6 +142,8 @@ export class Session {
       });
     }
     await this.#committer.now();
+    // Before the journal, which can take seconds to read until Kafka has compacted it.
+    onStarted();
 
     const { sources } = this.#intake;
     const { loaded, follow } = await readJournal(cluster, {

@@ -7,7 +7,16 @@ import type { JobPart } from '../../base/job.ts';
 import type { Fleet } from '../fleet.ts';
 import { truckKey } from '../history/documents.ts';
 import { cellTrust } from './cell-trust.ts';
-import { labelChange, labelItem, labelsOf, prepareLabels, tagsOf, truckId, upsertLabels } from './labels.ts';
+import {
+  completeLabels,
+  labelChange,
+  labelItem,
+  labelsOf,
+  prepareLabels,
+  tagsOf,
+  truckId,
+  upsertLabels,
+} from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
 import { just, readTrucks } from './scan.ts';
 
@@ -69,5 +78,5 @@ export function createTrucks(fleet: Fleet): JobPart {
       handle: async ({ tenant }) => ({ items: await tagsOf(db, tenant), next: null }),
     }),
   ];
-  return { routes, prepare: () => prepareLabels(db) };
+  return { routes, prepare: () => prepareLabels(db), serve: () => completeLabels(db) };
 }

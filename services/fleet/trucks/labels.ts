@@ -48,9 +48,12 @@ function indexed(label: Revised & TruckLabel): StoredLabel {
 }
 
 export async function prepareLabels(db: Db): Promise<void> {
+  await labelsOf(db).createIndexes([{ key: BY_TAG }, { key: BY_SEARCH }]);
+}
+
+/** Earlier releases stored no search text, and some no tenant. Only the API reads either. */
+export async function completeLabels(db: Db): Promise<void> {
   const labels = labelsOf(db);
-  await labels.createIndexes([{ key: BY_TAG }, { key: BY_SEARCH }]);
-  // Earlier releases stored no search text, and some no tenant.
   const earlier = await idsOf(labels, { search: null as never }, 0, BY_SEARCH);
   for (const ids of piecesOf(earlier, LABELS_PER_MIGRATION))
     await revise(labels, ids, (label) => label && indexed(label));

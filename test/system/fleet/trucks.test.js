@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { freePort } from '../../../infra/ports.ts';
-import { labelsOf, prepareLabels } from '../../../services/fleet/trucks/labels.ts';
+import { completeLabels, labelsOf } from '../../../services/fleet/trucks/labels.ts';
 import { openLive } from '../../support/event-stream.js';
 import { attach } from '../../support/instance.js';
 import { withMongodb } from '../../support/local-stores.js';
@@ -32,7 +32,7 @@ test('tags and names are all found, also in labels that an earlier release store
   await api.put('/v1/trucks', labels);
   await withMongodb(instance.connection.mongodbUri, async (db) => {
     await labelsOf(db).insertOne({ _id: `${tenant}/a/b`, name: 'Škoda', tags: ['old'] });
-    await prepareLabels(db);
+    await completeLabels(db);
   });
   const expected = new Set(['old', ...labels.flatMap(({ tags }) => tags)]);
   expect((await api.get('/v1/truck-tags')).body.items).toEqual([...expected].sort());
