@@ -1,6 +1,6 @@
 import type { Db, Filter } from 'mongodb';
 import { byBytes, idsOf } from '../../base/mongo.ts';
-import { marksOf, truckKey } from '../history/documents.ts';
+import { marksOf } from '../history/documents.ts';
 import { BY_SEARCH, labelsOf, plain, searchText, type StoredLabel, type TruckLabel } from './labels.ts';
 import type { Candidates } from './scan.ts';
 
@@ -17,13 +17,8 @@ export function matcherOf(search: string): (truck: TruckLabel & { id: string }) 
 const literal = (word: string): string =>
   [...word].map((character) => `\\x{${character.codePointAt(0)!.toString(16)}}`).join('');
 
-const havingAll = (search: string): string =>
-  wordsOf(search)
-    .map((word) => `(?=.*${literal(word)})`)
-    .join('');
-
 export const labelsWith = (search: string): Filter<StoredLabel> => ({
-  search: { $regex: `^${havingAll(search)}`, $options: 's' },
+  $and: wordsOf(search).map((word) => ({ search: { $regex: literal(word) } })),
 });
 
 /**
@@ -32,11 +27,13 @@ export const labelsWith = (search: string): Filter<StoredLabel> => ({
  */
 export function searchCandidates(db: Db, tenant: string, search: string): Candidates {
   // MongoDB cannot leave out accents, so an id that may have any is a candidate.
-  const $regex = `^.{${truckKey(tenant, '').length}}(?:${havingAll(search)}|.*[^\\x00-\\x7f])`;
+  const $and = wordsOf(search).map((word) => ({
+    _id: { $regex: `${literal(word)}|[^\\x00-\\x7f]`, $options: 'i' },
+  }));
   return async (_id, limit) => {
     const labelled = await idsOf(labelsOf(db), { tenant, _id, ...labelsWith(search) }, limit, BY_SEARCH);
     const upTo = labelled.length === limit ? { $lte: labelled.at(-1) } : {};
-    const others = await idsOf(marksOf(db), { _id: { ..._id, ...upTo, $regex, $options: 'is' } }, limit);
+    const others = await idsOf(marksOf(db), { _id: { ..._id, ...upTo }, $and }, limit);
     return [...new Set([...labelled, ...others])].sort(byBytes).slice(0, limit);
   };
 }
