@@ -17,7 +17,7 @@ const replicas = new Set();
 const startReplica = async () => replicas.add(await instance.run(['backend-sync'], env));
 
 beforeAll(async () => {
-  instance = await startInstance({ env, args: ['--run', 'api', 'history'] });
+  instance = await startInstance({ env, args: ['--run', 'api', 'history', 'movement', 'fleet-alerts'] });
   await startReplica();
 });
 afterAll(async () => {
