@@ -5,8 +5,9 @@ import { Reply } from '../../base/http/reply.ts';
 import { route } from '../../base/http/route.ts';
 import type { JobPart } from '../../base/job.ts';
 import type { Fleet } from '../fleet.ts';
+import { truckKey } from '../history/documents.ts';
 import { truckId } from '../trucks/labels.ts';
-import { just, scanTrucks, type Truck } from '../trucks/scan.ts';
+import { scanTrucks, type Truck } from '../trucks/scan.ts';
 import { Changes } from './changes.ts';
 import { Feed } from './feed.ts';
 import { streamTo } from './stream.ts';
@@ -39,7 +40,7 @@ export function createLive(fleet: Fleet): JobPart {
       // Before the stored positions are read, so that nothing falls in between.
       feed.listen({ tenant, take, end: drop }, signal);
       const rest = scanTrucks(fleet, tenant, {
-        candidates: only === undefined ? undefined : just(tenant, only),
+        candidates: only === undefined ? undefined : () => Promise.resolve([truckKey(tenant, only)]),
       });
       // Before the answer starts, so that an outage gets its 503.
       const first = (await rest.next()).value as Truck[];

@@ -18,7 +18,7 @@ import {
   upsertLabels,
 } from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
-import { just, readTrucks } from './scan.ts';
+import { trucksAmong } from './scan.ts';
 
 const params = z.object({ id: truckId });
 const oneTruck = truckShape.partial({ last: true });
@@ -29,9 +29,10 @@ export function createTrucks(fleet: Fleet): JobPart {
   const trustsCells = cellTrust(fleet.platform);
 
   async function readTruck(tenant: string, id: string): Promise<object> {
-    const [truck] = await readTrucks(fleet, tenant, { candidates: just(tenant, id) });
+    const _id = truckKey(tenant, id);
+    const [truck] = await trucksAmong(fleet, tenant, {}, [_id]);
     if (truck) return showTruck(truck);
-    const label = await labelsOf(db).findOne({ _id: truckKey(tenant, id) });
+    const label = await labelsOf(db).findOne({ _id });
     const { name, tags } = found(label, `truck ${JSON.stringify(id)}`);
     return { id, name, tags };
   }

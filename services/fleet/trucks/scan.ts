@@ -34,11 +34,6 @@ export interface Scan extends Choice {
 
 export const CHUNK = 2000;
 
-export const just =
-  (tenant: string, truck: string): Candidates =>
-  () =>
-    Promise.resolve([truckKey(tenant, truck)]);
-
 /** A truck that has a label, or a mark, or both. */
 interface Known extends TruckLabel {
   _id: string;
@@ -114,10 +109,4 @@ export async function* scanTrucks(fleet: Fleet, tenant: string, scan: Scan): Asy
     if (keys.length < limit) return;
     $gt = keys.at(-1)!;
   }
-}
-
-export async function readTrucks(fleet: Fleet, tenant: string, scan: Scan = {}): Promise<Truck[]> {
-  const trucks: Truck[] = [];
-  for await (const chunk of scanTrucks(fleet, tenant, scan)) trucks.push(...chunk);
-  return trucks;
 }
