@@ -22,14 +22,17 @@ export async function pinSnapshot(db: Db, session: ClientSession): Promise<void>
 export async function keepSnapshots(db: Db, minutes?: number): Promise<(() => Promise<unknown>) | undefined> {
   const set = (seconds: unknown): Promise<Document> =>
     db.admin().command({ setParameter: 1, [HISTORY]: seconds });
-  try {
-    const { [HISTORY]: was } = await db.admin().command({ getParameter: 1, [HISTORY]: 1 });
-    if (!minutes && was >= USUAL_MINUTES * 60) return undefined;
-    await set((minutes ?? USUAL_MINUTES) * 60);
+  async function keepFor(seconds: number): Promise<() => Promise<unknown>> {
+    const { was } = await set(seconds);
     return () => set(was);
+  }
+  if (minutes) return keepFor(minutes * 60);
+  try {
+    const { [HISTORY]: kept } = await db.admin().command({ getParameter: 1, [HISTORY]: 1 });
+    return kept < USUAL_MINUTES * 60 ? await keepFor(USUAL_MINUTES * 60) : undefined;
   } catch (error) {
     // A router has no such setting, and a cluster's user seldom has the right.
-    if (minutes || !(error instanceof MongoServerError)) throw error;
+    if (!(error instanceof MongoServerError)) throw error;
     return undefined;
   }
 }
