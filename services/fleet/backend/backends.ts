@@ -47,6 +47,8 @@ export interface Backend {
   failing?: { since: Date; count: number; told?: boolean };
   lastError?: { at: Date; status?: number; message: string };
   confirmedAt?: Date;
+  /** The pending slots at the last count, while they are many. */
+  counted?: number;
   sent?: number;
   dropped?: number;
 }

@@ -71,13 +71,3 @@ export async function confirmBatch(
   });
   return [...dropped.values()].reduce((sum, count) => sum + count, 0);
 }
-
-export async function measureBacklog(db: Db, tenant: string): Promise<{ slots: number; since?: Date }> {
-  const [backlog] = await copiesOf(db)
-    .aggregate<{ slots: number; since: Date }>([
-      { $match: { tenant, since: { $gte: new Date(0) } } },
-      { $group: { _id: null, slots: { $sum: '$count' }, since: { $min: '$since' } } },
-    ])
-    .toArray();
-  return backlog ?? { slots: 0 };
-}

@@ -8,7 +8,7 @@ const LAST_CLEARING_AFTER_MS = 60_000;
 
 const FORGOTTEN: (keyof Backend)[] = [
   ...(['url', 'headers', 'secret', 'notBefore', 'load', 'batch', 'shrunk'] as const),
-  ...(['failing', 'lastError', 'confirmedAt', 'sent', 'dropped'] as const),
+  ...(['failing', 'lastError', 'confirmedAt', 'counted', 'sent', 'dropped'] as const),
 ];
 
 /** Gives whether there was a backend. The task clears its slots. */

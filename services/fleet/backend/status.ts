@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isoTime } from '../../base/http/shapes.ts';
 import type { Platform } from '../../base/job.ts';
 import type { Backend } from './backends.ts';
-import { measureBacklog } from './batches.ts';
+import { measureBacklog } from './backlog.ts';
 import { nextAttempt, sizeLimit } from './pace.ts';
 
 export const statusShape = z.object({
@@ -12,7 +12,9 @@ export const statusShape = z.object({
   batchSize: z.int(),
   timeoutSeconds: z.int(),
   state: z.enum(['loading', 'syncing', 'idle', 'failing']),
-  backlog: z.int().describe('Slots that the backend has not confirmed.'),
+  backlog: z
+    .int()
+    .describe('Slots that the backend has not confirmed. A large backlog is counted at intervals.'),
   ageSeconds: z.int().describe('How long the oldest of them has waited.'),
   sent: z.int().describe('Slots that the backend has confirmed.'),
   dropped: z.int().describe('Slots that left their window unsent.'),
@@ -32,7 +34,7 @@ function stateOf({ load, failing, dueAt }: Backend, now: number): BackendStatus[
 
 export async function statusOf({ db, secrets }: Platform, backend: Backend): Promise<BackendStatus> {
   const { url, intervalSeconds, batchSize, timeoutSeconds, sent = 0, dropped = 0, lastError } = backend;
-  const { slots, since } = await measureBacklog(db, backend._id);
+  const { slots, since } = await measureBacklog(db, backend);
   const now = Date.now();
   return {
     url,

@@ -4,6 +4,7 @@ import { Reply } from '../../../services/base/http/reply.ts';
 import { openMongo } from '../../../services/base/mongo.ts';
 import { startBackend, storeAndConfirm } from '../../../services/demo/stand-ins/backend.ts';
 import { backendsOf } from '../../../services/fleet/backend/backends.ts';
+import { MANY_COPIES } from '../../../services/fleet/backend/backlog.ts';
 import { copiesOf, windowEndsOf } from '../../../services/fleet/backend/copies.ts';
 import { eraseBackendData } from '../../../services/fleet/backend/index.ts';
 import { eventually, fixesIn, fixIn, tenantWithBackend } from '../../support/backend.js';
@@ -49,6 +50,20 @@ describe.concurrent('backend sync', () => {
       locations: [{ ...last, slot: '2024-01-01T00:05:00.000Z', at: '2024-01-01T00:08:20.000Z' }],
     });
     expect(JSON.stringify(await backendsOf(db).findOne({ _id: tenant.id }))).not.toMatch(/whsec_|X-Key/);
+  });
+
+  synced('a large backlog is counted whole, and a small one exactly again', {}, async (tenant) => {
+    const counted = async () => (await backendsOf(db).findOne({ _id: tenant.id })).counted;
+    const trucks = Array.from({ length: MANY_COPIES + 100 }, (_none, truck) => `t${truck}`);
+    for (const slot of [1, 2]) {
+      await tenant.report(trucks.map((truck) => fixIn(truck, slot)));
+      await eventually(async () => expect(await counted()).toBe(slot * trucks.length));
+      expect((await tenant.status()).backlog).toBe(slot * trucks.length);
+    }
+    await tenant.sync(2 * trucks.length);
+    await tenant.reaches({ state: 'idle', sent: 2 * trucks.length });
+    expect((await tenant.status()).backlog).toBe(0);
+    await eventually(async () => expect(await counted()).toBeUndefined());
   });
 
   synced('a late older fix, or a repeated one, is not sent', {}, async (tenant) => {
