@@ -13,8 +13,7 @@ const SILENCE_MS = 300;
 
 /** Reads that look at all of something to give a little, and at what. Every other read has an index. */
 const SURVEYS = [
-  [/^GET \/v1\/trucks\?search/, "the tenant's ids and names"],
-  [/^GET \/v1\/backend$/, 'the trucks with unsent slots'],
+  [/^GET \/v1\/trucks\?search=volvo kia/, 'the trucks with the rarer word'],
   [/^GET \/v1\/ops\/topics\/\{topic\}\/\w+\?key/, "the topic's records"],
 ];
 
@@ -29,7 +28,10 @@ function valuesFor({ path }, ids) {
     subject: [ids.leads],
     buyer: [`${idOf('buyer', 7)}@example.com`],
     externalId: ['lead-1'],
-    search: [RARE, { '/v1/trucks': 'volvo', '/v1/dealers': 'garage' }[path] ?? 'driver'],
+    search: [
+      RARE,
+      ...({ '/v1/trucks': ['volvo', 'volvo kia'], '/v1/dealers': ['garage'] }[path] ?? ['driver']),
+    ],
     tag: [RARE, path === '/v1/trucks' ? 'leased' : 'staff'],
     box: { town: '4,51.7,4.3,51.8', continent: '-10,35,30,60' },
     near: [near],
@@ -95,7 +97,7 @@ export function readsOf(operations, ids, limit) {
 }
 
 /**
- * Makes a request that must succeed. Gives the time to its last byte, its size, and its JSON if it is that.
+ * Makes a request that must succeed. Gives the time to its end, its size, and its JSON if it is that.
  * A download is read for `mostMs` at most.
  */
 export async function perform(url, { method, path, query, body, key, headers }, mostMs = Infinity) {
@@ -117,5 +119,7 @@ export async function perform(url, { method, path, query, body, key, headers }, 
     clearTimeout(silence);
     if (type.includes('event-stream')) silence = setTimeout(() => reader.cancel(), SILENCE_MS);
   }
+  // An answer may work on long after its last byte, or have none.
+  if (!type.includes('event-stream')) end = performance.now();
   return { ms: end - start, bytes, body: JSON.parse(String(Buffer.concat(json)) || 'null') };
 }

@@ -49,13 +49,11 @@ export class RecipientStore {
   list(tenant: string, query: Paging & { tag?: string; search?: string }): Promise<Recipient[]> {
     const { tag, search, limit } = query;
     const prefix = recipientKey(tenant, '');
-    const filter = {
-      _id: { $gt: prefix + (after(query) ?? ''), $lt: startingWith(prefix).$lt },
-      ...(tag && { tags: tag }),
-    };
-    if (search) return searchFor(this.#recipients, tenant, search, filter, limit + 1);
+    const ids = { $gt: prefix + (after(query) ?? ''), $lt: startingWith(prefix).$lt };
+    const walk = tag ? { hint: BY_TAG, part: { tags: tag } } : undefined;
+    if (search) return searchFor(this.#recipients, tenant, search, { ids, walk }, limit + 1);
     return this.#recipients
-      .find(filter, { sort: { _id: 1 }, limit: limit + 1, hint: tag ? BY_TAG : undefined })
+      .find({ _id: ids, ...walk?.part }, { sort: { _id: 1 }, limit: limit + 1, hint: walk?.hint })
       .toArray();
   }
 }

@@ -36,7 +36,10 @@ async function writeTrucks(
   bytes: Buffer,
 ): Promise<void> {
   const marks = await marksOf(db)
-    .find({ _id: { $in: trucks.map(({ key }) => key) } }, { batchSize: trucks.length + 1 })
+    .find(
+      { _id: { $in: trucks.map(({ key }) => key) } },
+      { projection: { bucket: 1 }, batchSize: trucks.length + 1 },
+    )
     .toArray();
   const marked = new Map(marks.map(({ _id, bucket }) => [_id, bucket]));
   const fresh: BucketWrite[] = [];

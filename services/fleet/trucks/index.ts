@@ -19,6 +19,7 @@ import {
 } from './labels.ts';
 import { listTrucks, showTruck, truckQuery, truckShape } from './list.ts';
 import { trucksAmong } from './scan.ts';
+import { prepareSuffixes, suffixTask } from './suffixes.ts';
 
 const params = z.object({ id: truckId });
 const oneTruck = truckShape.partial({ last: true });
@@ -79,5 +80,10 @@ export function createTrucks(fleet: Fleet): JobPart {
       handle: async ({ tenant }) => ({ items: await tagsOf(db, tenant), next: null }),
     }),
   ];
-  return { routes, prepare: () => prepareLabels(db), serve: () => completeLabels(db) };
+  return {
+    routes,
+    tasks: [suffixTask(db)],
+    prepare: () => prepareLabels(db).then(() => prepareSuffixes(db)),
+    serve: () => completeLabels(db),
+  };
 }

@@ -20,6 +20,7 @@ export interface TruckLabel {
 export interface StoredLabel extends Revised, TruckLabel {
   tenant: string;
   search: string;
+  suffixes?: string[];
 }
 
 export type FindLabel = (tenant: string, truck: string) => Promise<TruckLabel>;
@@ -38,13 +39,11 @@ export const plain = (text: string): string => text.normalize('NFD').replace(/\p
 
 export const searchText = (truck: string, name = ''): string => plain(`${truck} ${name}`);
 
-function indexed(label: Revised & TruckLabel): StoredLabel {
+function indexed({ suffixes, ...label }: Revised & Partial<StoredLabel>): StoredLabel {
   const slash = label._id.indexOf('/');
-  return {
-    ...label,
-    tenant: label._id.slice(0, slash),
-    search: searchText(label._id.slice(slash + 1), label.name),
-  };
+  const search = searchText(label._id.slice(slash + 1), label.name);
+  const stillRight = suffixes && search === label.search;
+  return { ...label, tenant: label._id.slice(0, slash), search, ...(stillRight && { suffixes }) };
 }
 
 export async function prepareLabels(db: Db): Promise<void> {
@@ -108,7 +107,7 @@ export const upsertLabels =
 
 /** For stages: a change shows within a second, and calls that overlap share one query. */
 export function labelLookup(db: Db): FindLabel {
-  const find = findById(labelsOf(db));
+  const find = findById(labelsOf(db), { name: 1, tags: 1 });
   const known = new Lookup<TruckLabel>(async (key) => {
     const { name, tags } = (await find(key)) ?? {};
     return { name, tags };

@@ -6,7 +6,7 @@ import type { Fleet } from '../fleet.ts';
 import { marksOf, truckKey } from '../history/documents.ts';
 import { lastPoints } from '../history/last-points.ts';
 import { BY_TAG, labelsOf, type TruckLabel } from './labels.ts';
-import { labelsWith, matcherOf, searchCandidates } from './search.ts';
+import { matcherOf, searchCandidates } from './search.ts';
 
 export interface Truck extends TruckLabel {
   id: string;
@@ -44,19 +44,21 @@ interface Known extends TruckLabel {
 async function readKnown(
   db: Db,
   tenant: string,
-  { tag, search }: Choice,
+  { tag }: Choice,
   _id: KeyRange | { $in: string[] },
   limit: number,
 ): Promise<Known[]> {
   const [labels, marks] = [labelsOf(db), marksOf(db)] as unknown as [Collection<Known>, Collection<Known>];
   const [walked, joined, hint] = tag ? [labels, marks, BY_TAG] : [marks, labels];
-  const filter = (
-    tag ? { tenant, tags: tag, _id, ...(search && labelsWith(search)) } : { _id }
-  ) as Filter<Known>;
-  const rows = await walked.find(filter, { sort: { _id: 1 }, limit, batchSize: limit, hint }).toArray();
+  const filter = (tag ? { tenant, tags: tag, _id } : { _id }) as Filter<Known>;
+  const projection = { name: 1, tags: 1, bucket: 1 };
+  const rows = await walked
+    .find(filter, { sort: { _id: 1 }, limit, batchSize: limit, hint, projection })
+    .toArray();
   const others = await findAll(
     joined,
     rows.map(({ _id }) => _id),
+    projection,
   );
   return rows.map((row, index) => Object.assign(row, others[index]));
 }
@@ -95,7 +97,7 @@ export async function trucksAmong(
 export async function* scanTrucks(fleet: Fleet, tenant: string, scan: Scan): AsyncGenerator<Truck[]> {
   const { db } = fleet.platform;
   const { after = '', tag, search, expected = CHUNK } = scan;
-  const candidates = scan.candidates ?? (search && !tag ? searchCandidates(db, tenant, search) : undefined);
+  const candidates = scan.candidates ?? (search ? searchCandidates(db, tenant, search, tag) : undefined);
   const { $gte: prefix, $lt } = startingWith(truckKey(tenant, ''));
 
   for (let $gt = prefix + after, limit = Math.min(expected, CHUNK); ; limit = Math.min(4 * limit, CHUNK)) {

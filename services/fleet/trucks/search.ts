@@ -1,13 +1,12 @@
-import type { Db, Filter } from 'mongodb';
-import { byBytes, idsOf } from '../../base/mongo.ts';
-import { marksOf } from '../history/documents.ts';
-import { BY_SEARCH, labelsOf, plain, searchText, type StoredLabel, type TruckLabel } from './labels.ts';
+import type { Db } from 'mongodb';
+import { firstMatches } from '../../base/first-matches.ts';
+import { byBytes } from '../../base/mongo.ts';
+import { BY_SEARCH, BY_TAG, plain, searchText, type TruckLabel } from './labels.ts';
 import type { Candidates } from './scan.ts';
-
-const wordsOf = (search: string): string[] => plain(search).split(/\s+/);
+import { searchablesOf, suffixShortcuts, wordsOf } from './suffixes.ts';
 
 export function matcherOf(search: string): (truck: TruckLabel & { id: string }) => boolean {
-  const words = wordsOf(search);
+  const words = wordsOf(plain(search));
   return ({ id, name }) => {
     const text = searchText(id, name);
     return words.every((word) => text.includes(word));
@@ -17,23 +16,27 @@ export function matcherOf(search: string): (truck: TruckLabel & { id: string }) 
 const literal = (word: string): string =>
   [...word].map((character) => `\\x{${character.codePointAt(0)!.toString(16)}}`).join('');
 
-export const labelsWith = (search: string): Filter<StoredLabel> => ({
-  $and: wordsOf(search).map((word) => ({ search: { $regex: literal(word) } })),
-});
-
-/**
- * The trucks that may match. A word can start anywhere, so MongoDB goes through the ids and names, but it
- * does so in their indexes and reads no document.
- */
-export function searchCandidates(db: Db, tenant: string, search: string): Candidates {
-  // MongoDB cannot leave out accents, so an id that may have any is a candidate.
-  const $and = wordsOf(search).map((word) => ({
+/** The trucks that may match: by their labels, and, unless they need a tag, by their marks. */
+export function searchCandidates(db: Db, tenant: string, search: string, tag?: string): Candidates {
+  const [labels, marks] = searchablesOf(db);
+  const words = wordsOf(plain(search));
+  const part = { tenant, ...(tag && { tags: tag }) };
+  const byLabel = {
+    filter: { $and: [part, ...words.map((word) => ({ search: { $regex: literal(word) } }))] },
+    walk: { hint: tag ? BY_TAG : BY_SEARCH, part },
+  };
+  // MongoDB cannot leave out accents, so an id that may have any passes.
+  const inId = (word: string): object => ({
     _id: { $regex: `${literal(word)}|[^\\x00-\\x7f]`, $options: 'i' },
-  }));
-  return async (_id, limit) => {
-    const labelled = await idsOf(labelsOf(db), { tenant, _id, ...labelsWith(search) }, limit, BY_SEARCH);
-    const upTo = labelled.length === limit ? { $lte: labelled.at(-1) } : {};
-    const others = await idsOf(marksOf(db), { _id: { ..._id, ...upTo }, $and }, limit);
-    return [...new Set([...labelled, ...others])].sort(byBytes).slice(0, limit);
+  });
+  const byMark = { filter: { $and: [{}, ...words.map(inId)] } };
+  const common = { shortcuts: suffixShortcuts(tenant, words), projection: { _id: 1 } };
+
+  return async (ids, limit) => {
+    const found = await Promise.all([
+      firstMatches(labels!, { ...common, ...byLabel, ids }, limit),
+      tag ? [] : firstMatches(marks!, { ...common, ...byMark, ids }, limit),
+    ]);
+    return [...new Set(found.flat().map(({ _id }) => _id))].sort(byBytes).slice(0, limit);
   };
 }

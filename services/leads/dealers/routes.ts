@@ -40,7 +40,7 @@ export const dealerRoutes = (db: Db): Route[] => [
       const _id = { ...idsAfter(tenant, query), ...(dealer && { $eq: keyOf(tenant, dealer) }) };
       const { search, limit } = query;
       const rows = search
-        ? searchFor(dealersOf(db), tenant, search, { _id }, limit + 1)
+        ? searchFor(dealersOf(db), tenant, search, { ids: _id }, limit + 1)
         : dealersOf(db)
             .find({ _id }, { sort: { _id: 1 }, limit: limit + 1 })
             .toArray();

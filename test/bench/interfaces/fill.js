@@ -1,6 +1,7 @@
 import { Partitioners } from 'kafkajs';
 import { forEachOf, grownTenant, sendMany, times } from '../../support/grown-tenant.js';
 import { kafkaClient, withKafka } from '../../support/local-stores.js';
+import { suffixesAdded } from '../../support/suffixes.js';
 
 /** In trucks. */
 export const SIZES = { small: 1000, large: 100_000 };
@@ -50,6 +51,7 @@ export async function fill({ instance, url, size }) {
   await forEachOf(100 + size / 100, () => addTinyTenant(instance));
   await addDeadLetters(instance, size);
   await instance.settled(900);
+  await suffixesAdded(instance, tenant.id, 900_000);
   const { body } = await instance.admin.get(`/v1/ops/groups/${DEAD_GROUP}/dead-letters?limit=1`);
   Object.assign(tenant.ids, { groups: DEAD_GROUP, 'dead-letters': body.items[0].id });
   return { tenant };

@@ -1,6 +1,7 @@
 import { MongoClient } from 'mongodb';
 import { afterAll, beforeAll, expect, inject, test } from 'vitest';
 import { environmentOf } from '../../../services/cli/environment.ts';
+import { MANY_COPIES } from '../../../services/fleet/backend/backlog.ts';
 import { perform, readsOf, requestsOf, surveyedBy } from '../../support/every-read.js';
 import { grownTenant } from '../../support/grown-tenant.js';
 import { attach } from '../../support/instance.js';
@@ -73,7 +74,7 @@ async function faultsOf(read) {
     })
     .toArray();
   // A walk through any of the tenant's large collections is over this, unless the answer has it all.
-  const allowed = TRUCKS / 3 + bytes / 20;
+  const allowed = read.name === 'GET /v1/backend' ? MANY_COPIES + 1 : TRUCKS / 3 + bytes / 20;
   const faults = [];
   for (const query of queries.filter(isLookUp)) {
     const examined = Math.max(query.keysExamined, query.docsExamined);
@@ -85,12 +86,12 @@ async function faultsOf(read) {
 }
 
 test('no read scans a collection, or examines much more than it gives', async () => {
-  // A look in an area needs `movement` to be live, which other tests' backlogs can put off.
-  const byArea = ({ query }) => query.box || query.near;
-  for (const read of reads.filter(byArea))
+  // These need `movement` to be live or a task to have run, which other tests' backlogs can put off.
+  const waits = ({ name }) => /^GET \/v1\/(backend$|trucks\?(box|near|radius|search))/.test(name);
+  for (const read of reads.filter(waits))
     await expect.poll(() => faultsOf(read), { timeout: 20_000 }).toEqual([]);
   const faults = [];
-  for (const read of reads.filter((each) => !byArea(each))) faults.push(...(await faultsOf(read)));
+  for (const read of reads.filter((each) => !waits(each))) faults.push(...(await faultsOf(read)));
   expect(faults).toEqual([]);
   expect(reads.length).toBeGreaterThan(150);
 });

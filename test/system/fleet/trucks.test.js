@@ -5,6 +5,7 @@ import { completeLabels, labelsOf } from '../../../services/fleet/trucks/labels.
 import { openLive } from '../../support/event-stream.js';
 import { attach } from '../../support/instance.js';
 import { withMongodb } from '../../support/local-stores.js';
+import { suffixesAdded } from '../../support/suffixes.js';
 
 const instance = attach(inject('dataDir'));
 const SLOT_MS = 300_000;
@@ -77,6 +78,7 @@ test('a search finds words in ids and names together, and takes any text as text
     { id: 'xyz', name: 'Van 1' },
     { id: 'van-0', name: 'Not on the road yet' },
   ]);
+  await suffixesAdded(instance, tenant);
   const found = (search) => ids(new URLSearchParams({ search }));
   expect(await found('van')).toEqual(['VAN-1', 'van-2', 'van-3', 'xyz']);
   expect(await found(' 1  Van ')).toEqual(['VAN-1', 'xyz']);
@@ -87,6 +89,50 @@ test('a search finds words in ids and names together, and takes any text as text
   for (const search of [tenant, '\0', '\\E(', '\uFDFA'.repeat(200)]) expect(await found(search)).toEqual([]);
   await api.patch('/v1/trucks/xyz', { name: null });
   expect(await found('van 1')).toEqual(['VAN-1']);
+});
+
+test('a search gives the same trucks with and without their suffixes, and after a change of names', async () => {
+  const textOf = (letters, minLength, maxLength) =>
+    fc.string({ unit: fc.constantFrom(...letters), minLength, maxLength, size: 'max' });
+  const sample = (arbitrary, numRuns, seed) => fc.sample(arbitrary, { seed, numRuns });
+  const trucks = [...new Set(sample(textOf('abCé1-', 3, 20), 300, 1))];
+  const { api, id: tenant } = await fleetOf(trucks.map((truck) => ({ truck, lat: 1, lon: 2 })));
+  const plain = (text) => text.toLowerCase().replaceAll('é', 'e');
+
+  async function check(seed) {
+    const all = await api.all('/v1/trucks');
+    const textOfTruck = ({ id, name = '' }) => plain(`${id} ${name}`);
+    const cut = fc.tuple(
+      fc.constantFrom(...all.map(textOfTruck)),
+      fc.nat(8),
+      fc.integer({ min: 1, max: 30 }),
+    );
+    for (const [text, start, length] of sample(cut, 15, seed)) {
+      const search = text.slice(start, start + length);
+      const tag = length % 3 === 0 ? 'some' : undefined;
+      const expected = all
+        .filter((truck) => search.split(' ').every((word) => textOfTruck(truck).includes(word)))
+        .filter(({ tags }) => !tag || tags);
+      for (const limit of [1, 20]) {
+        const query = new URLSearchParams({ search, limit, ...(tag && { tag }) });
+        const { items, next } = (await api.get(`/v1/trucks?${query}`)).body;
+        const second = next ? (await api.get(`/v1/trucks?${query}&cursor=${next}`)).body.items : [];
+        expect([...items, ...second], String(query)).toEqual(expected.slice(0, 2 * limit));
+      }
+    }
+  }
+  for (const seed of [2, 3]) {
+    const names = sample(textOf('abxY2 ', 1, 20), 200, seed);
+    const labels = names.map((name, at) => ({
+      id: trucks[at],
+      name: `${name}z`,
+      tags: at % 2 ? ['some'] : [],
+    }));
+    expect((await api.put('/v1/trucks', labels)).body.rejected).toEqual([]);
+    await check(seed);
+    await suffixesAdded(instance, tenant);
+    await check(seed + 10);
+  }
 });
 
 test('trucks are found in a box and near a point, also across the antimeridian', async () => {
