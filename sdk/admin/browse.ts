@@ -14,7 +14,9 @@ export interface EventPage {
   next: string | null;
 }
 
-const SEARCH_DEPTH = 2000;
+// In records of each partition. A look costs a connection and may fetch past its end, so each goes deeper.
+const FIRST_DEPTH = 2000;
+const LAST_DEPTH = 32_000;
 const SEARCH_MS = 2000;
 
 /** A page of a topic, newest first. A search for a rare key may give an empty page that has a `next`. */
@@ -30,7 +32,7 @@ export async function browse(
   const ends = await offsetsAt(cluster, cluster.named(topic), until ? until.getTime() + 1 : 'latest');
   const given = cursor?.split('-').map(Number) ?? ends;
   let before = ends.map((end, partition) => Math.min(end, given[partition] ?? 0));
-  const last = key !== undefined || keyPrefix ? SEARCH_DEPTH : limit;
+  let last = key !== undefined || keyPrefix ? FIRST_DEPTH : limit;
   const items: ReadEvent<unknown>[] = [];
   const hasMore = (): boolean => before.some((offset, partition) => offset > starts[partition]!);
 
@@ -48,6 +50,7 @@ export async function browse(
       const left = tails[partition]!.at(-1);
       return left ? left.offset + 1 : Math.max(0, offset - last);
     });
+    last = Math.min(4 * last, LAST_DEPTH);
   }
   return { items, next: hasMore() ? before.join('-') : null };
 }
