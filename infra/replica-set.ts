@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MongoClient, MongoNetworkError, MongoServerError, type Db } from 'mongodb';
+import type { Db, MongoClient } from 'mongodb';
 import type { Stores } from './data-folder.ts';
 
 export const REPLICA_SET = 'milepost';
@@ -16,6 +16,8 @@ export async function setUpReplicaSet(
   stores: Pick<Stores, 'mongodbKey' | 'mongodbPassword'>,
   signal: AbortSignal,
 ): Promise<void> {
+  // Only now, so that Kafka's start does not wait for the driver to load.
+  const { MongoClient, MongoNetworkError, MongoServerError } = await import('mongodb');
   // The members' own key works before any user exists, so the server is never open to others.
   const client = new MongoClient(`mongodb://${host}`, {
     directConnection: true,
