@@ -21,6 +21,7 @@ export interface StoredLabel extends Revised, TruckLabel {
   tenant: string;
   search: string;
   suffixes?: string[];
+  suffixed?: string;
 }
 
 export type FindLabel = (tenant: string, truck: string) => Promise<TruckLabel>;
@@ -39,11 +40,11 @@ export const plain = (text: string): string => text.normalize('NFD').replace(/\p
 
 export const searchText = (truck: string, name = ''): string => plain(`${truck} ${name}`);
 
-function indexed({ suffixes, ...label }: Revised & Partial<StoredLabel>): StoredLabel {
+function indexed({ suffixes, suffixed, ...label }: Revised & Partial<StoredLabel>): StoredLabel {
   const slash = label._id.indexOf('/');
   const search = searchText(label._id.slice(slash + 1), label.name);
-  const stillRight = suffixes && search === label.search;
-  return { ...label, tenant: label._id.slice(0, slash), search, ...(stillRight && { suffixes }) };
+  const stillRight = search === suffixed;
+  return { ...label, tenant: label._id.slice(0, slash), search, ...(stillRight && { suffixes, suffixed }) };
 }
 
 export async function prepareLabels(db: Db): Promise<void> {

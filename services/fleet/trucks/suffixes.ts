@@ -13,6 +13,8 @@ export interface Searchable {
   search?: string;
   /** The start of each suffix of its words, so that a word's middle is some entry's start. The task adds them. */
   suffixes?: string[];
+  /** The `search` that they are of. */
+  suffixed?: string;
 }
 
 const BY_SUFFIX = { suffixes: 1 } as const;
@@ -20,6 +22,7 @@ const SUFFIX_LENGTH = 8;
 const MOST_SHORTCUTS = 4;
 // About a tenth of a core, so that a new fleet's positions hardly wait for its search.
 const TRUCKS_PER_SECOND = 500;
+const CHECK_EVERY_MS = 600_000;
 
 export const WAITING = { suffixes: null as never };
 
@@ -65,17 +68,27 @@ async function addSuffixes(collection: Collection<Searchable>): Promise<void> {
   const updates = (await collection.find(WAITING, options).toArray()).map((each) => ({
     updateOne: {
       filter: { search: null as never, ...each },
-      update: { $set: { suffixes: suffixesOf(each) } },
+      update: { $set: { suffixes: suffixesOf(each), suffixed: each.search } },
     },
   }));
   if (updates.length > 0) await collection.bulkWrite(updates, { ordered: false });
 }
 
-export const suffixTask = (db: Db): Task => ({
-  name: 'truck-suffixes',
-  groups: ['history'],
-  everyMs: 1000,
-  async run() {
+/** During an upgrade, a process of an earlier release may change a name and leave its suffixes. */
+export async function dropStaleSuffixes(db: Db): Promise<void> {
+  await labelsOf(db).updateMany(
+    { suffixed: { $exists: true }, $expr: { $ne: ['$suffixed', '$search'] } },
+    { $unset: { suffixes: true, suffixed: true } },
+  );
+}
+
+export function suffixTask(db: Db): Task {
+  let checkAt = Date.now() + CHECK_EVERY_MS;
+  async function run(): Promise<void> {
     for (const collection of searchablesOf(db)) await addSuffixes(collection);
-  },
-});
+    if (Date.now() < checkAt) return;
+    checkAt = Date.now() + CHECK_EVERY_MS;
+    await dropStaleSuffixes(db);
+  }
+  return { name: 'truck-suffixes', groups: ['history'], everyMs: 1000, run };
+}

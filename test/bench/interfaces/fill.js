@@ -51,7 +51,7 @@ export async function fill({ instance, url, size }) {
   await forEachOf(100 + size / 100, () => addTinyTenant(instance));
   await addDeadLetters(instance, size);
   await instance.settled(900);
-  await suffixesAdded(instance, tenant.id, 900_000);
+  await suffixesAdded(instance, tenant.id);
   const { body } = await instance.admin.get(`/v1/ops/groups/${DEAD_GROUP}/dead-letters?limit=1`);
   Object.assign(tenant.ids, { groups: DEAD_GROUP, 'dead-letters': body.items[0].id });
   return { tenant };

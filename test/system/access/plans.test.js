@@ -88,8 +88,7 @@ async function faultsOf(read) {
 test('no read scans a collection, or examines much more than it gives', async () => {
   // These need `movement` to be live or a task to have run, which other tests' backlogs can put off.
   const waits = ({ name }) => /^GET \/v1\/(backend$|trucks\?(box|near|radius|search))/.test(name);
-  for (const read of reads.filter(waits))
-    await expect.poll(() => faultsOf(read), { timeout: 20_000 }).toEqual([]);
+  for (const read of reads.filter(waits)) await expect.poll(() => faultsOf(read)).toEqual([]);
   const faults = [];
   for (const read of reads.filter((each) => !waits(each))) faults.push(...(await faultsOf(read)));
   expect(faults).toEqual([]);

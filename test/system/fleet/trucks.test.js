@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { freePort } from '../../../infra/ports.ts';
 import { completeLabels, labelsOf } from '../../../services/fleet/trucks/labels.ts';
+import { dropStaleSuffixes } from '../../../services/fleet/trucks/suffixes.ts';
 import { openLive } from '../../support/event-stream.js';
 import { attach } from '../../support/instance.js';
 import { withMongodb } from '../../support/local-stores.js';
@@ -89,6 +90,18 @@ test('a search finds words in ids and names together, and takes any text as text
   for (const search of [tenant, '\0', '\\E(', '\uFDFA'.repeat(200)]) expect(await found(search)).toEqual([]);
   await api.patch('/v1/trucks/xyz', { name: null });
   expect(await found('van 1')).toEqual(['VAN-1']);
+});
+
+test('a truck is found by a name that an earlier release gave it during an upgrade', async () => {
+  const { api, id: tenant, ids } = await fleetOf([{ truck: 'a', lat: 1, lon: 2 }]);
+  await api.patch('/v1/trucks/a', { name: 'Volvo' });
+  await suffixesAdded(instance, tenant);
+  await withMongodb(instance.connection.mongodbUri, async (db) => {
+    await labelsOf(db).updateOne({ _id: `${tenant}/a` }, { $set: { name: 'Scania', search: 'a scania' } });
+    await dropStaleSuffixes(db);
+  });
+  await suffixesAdded(instance, tenant);
+  expect(await ids('search=scania')).toEqual(['a']);
 });
 
 test('a search gives the same trucks with and without their suffixes, and after a change of names', async () => {
