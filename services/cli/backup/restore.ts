@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { ConflictError, Survey, type Transplant } from '../../../sdk/index.ts';
 import type { Platform } from '../../base/job.ts';
 import { optionalSettings, readSettings } from '../../base/settings.ts';
@@ -16,6 +17,9 @@ import { onStores } from './stores.ts';
 export interface RestoreOptions extends CommonOptions {
   check?: boolean;
 }
+
+// MongoDB works on one request with one core, and each waits for the journal.
+const PARTS_AT_ONCE = 3;
 
 const overData = (finding: string): Error =>
   new Error(
@@ -96,17 +100,26 @@ function chooseTarget(
 }
 
 async function load(file: string, { db }: Platform, kafka: Transplant, signal: AbortSignal): Promise<void> {
-  for await (const { head, body } of readArchive<Head>(file)) {
-    signal.throwIfAborted();
-    if (head.kind === 'documents') await loadDocuments(db, head.name, body);
-    else if (head.kind === 'records') await kafka.write(stretchOf({ head, body }));
-    else if (head.kind === 'collection') {
-      const { name, options, indexes } = head;
-      if (!(await db.listCollections({ name }).hasNext())) await db.createCollection(name, options);
-      // Before the documents: an index over existing ones waits for every member, also one that is down.
-      if (indexes.length > 0)
-        await db.command({ createIndexes: name, indexes, writeConcern: { w: 'majority' } });
+  /** Collections and records keep the file's order; documents need none. */
+  async function* documents(): AsyncGenerator<[collection: string, body: Buffer]> {
+    for await (const { head, body } of readArchive<Head>(file)) {
+      signal.throwIfAborted();
+      if (head.kind === 'documents') yield [head.name, body];
+      else if (head.kind === 'records') await kafka.write(stretchOf({ head, body }));
+      else if (head.kind === 'collection') {
+        const { name, options, indexes } = head;
+        if (!(await db.listCollections({ name }).hasNext())) await db.createCollection(name, options);
+        // Before the documents: an index over existing ones waits for every member, also one that is down.
+        if (indexes.length > 0)
+          await db.command({ createIndexes: name, indexes, writeConcern: { w: 'majority' } });
+      }
     }
   }
+  await Readable.from(documents()).forEach(
+    ([name, body]: [string, Buffer]) => loadDocuments(db, name, body),
+    {
+      concurrency: PARTS_AT_ONCE,
+    },
+  );
   await kafka.placeGroups();
 }
