@@ -5,6 +5,6 @@ export { defineTopic, type Rejection, type Topic, type TopicLayout } from '../..
 export type { SendLimits } from '../batcher.ts';
 export * from '../errors.ts';
 export type { Draft, Producer, Receipt, SendOptions } from '../producer.ts';
-export { Condition, endsWithin, pause, probeDelay } from '../waiting.ts';
+export { Condition, endsWithin, pause, probeDelay, rest } from '../waiting.ts';
 export { createHttpProducer, type HttpProducerOptions } from './producer.ts';
 export { request, requestJson, retryAfterMs } from './request.ts';

@@ -37,6 +37,8 @@ export class Committer {
   #timer?: NodeJS.Timeout;
   #last: Promise<unknown> = Promise.resolve();
   #stopped = false;
+  /** When something last changed that may need a commit. */
+  busyAt = Date.now();
 
   constructor(member: Member, trouble: () => string | undefined, onStanding: (standing: Standing) => void) {
     this.#member = member;
@@ -46,6 +48,7 @@ export class Committer {
 
   soon(delayMs = COMMIT_EVERY_MS): void {
     if (this.#timer || this.#stopped) return;
+    this.busyAt = Date.now();
     this.#timer = setTimeout(() => {
       void this.#last.then(() => {
         this.#timer = undefined;

@@ -1,7 +1,7 @@
 import { describeError, NotFoundError } from '../errors.ts';
-import { Member, SESSION_TIMEOUT_MS } from '../kafka/member.ts';
+import { Member, SESSION_TIMEOUT_MS, type Standing } from '../kafka/member.ts';
 import { ensureTopics } from '../kafka/topics.ts';
-import { Condition, endsWithin, pause, probeDelay } from '../waiting.ts';
+import { Condition, endsWithin, pause, probeDelay, rest } from '../waiting.ts';
 import type { Control } from './control.ts';
 import { sideTopicsOf } from './envelope.ts';
 import { Session, type StageServices } from './session.ts';
@@ -12,7 +12,10 @@ export interface RunningStage {
 }
 
 const HEARTBEAT_MS = 1000;
-const BEATS_BETWEEN_PARTITION_CHECKS = 30;
+// Beats are most of an idle process's work. They also tell of a rebalance, so a busy member keeps them close.
+const IDLE_HEARTBEAT_MS = 3000;
+const IDLE_AFTER_MS = 20_000;
+const PARTITION_CHECK_MS = 30_000;
 const LEAVE_UNJOINED_MS = 2000;
 
 /** Keeps a stage in its group: joins, heartbeats, and steps out for a rebalance, a pause or a stop. */
@@ -103,15 +106,16 @@ export class Runner implements RunningStage {
 
   /** Beats go on while handlers are slow and while the session drains. */
   async #beat(session: Session, joinedWith: number[], over: AbortSignal): Promise<void> {
-    let heardAt = Date.now();
-    for (let beats = 1; ; beats++) {
-      await pause(HEARTBEAT_MS, over);
+    let [heardAt, checkedAt] = [Date.now(), Date.now()];
+    for (let standing: Standing | undefined; ;) {
+      await rest(standing && session.idleMs > IDLE_AFTER_MS ? IDLE_HEARTBEAT_MS : HEARTBEAT_MS, over);
       if (over.aborted) return;
-      const standing = await this.#member.heartbeat().catch(() => undefined);
+      standing = await this.#member.heartbeat().catch(() => undefined);
       if (standing) heardAt = Date.now();
       if (standing && standing !== 'stable') session.end(standing);
       else if (Date.now() - heardAt > SESSION_TIMEOUT_MS) session.end('lost');
-      else if (beats % BEATS_BETWEEN_PARTITION_CHECKS === 0) {
+      else if (Date.now() - checkedAt >= PARTITION_CHECK_MS) {
+        checkedAt = Date.now();
         this.#countPartitions().then(
           (counts) => String(counts) !== String(joinedWith) && session.end(),
           () => {},

@@ -88,6 +88,10 @@ export class Session {
     });
   }
 
+  get idleMs(): number {
+    return Date.now() - this.#committer.busyAt;
+  }
+
   /** Resolves after `end`, once what was started is finished and committed. */
   async run(assignment: Assignment, onStarted: () => void): Promise<void> {
     const { signal } = this.#ending;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Db } from 'mongodb';
-import { endsWithin, pause, Roster } from '../../sdk/index.ts';
+import { endsWithin, rest, Roster } from '../../sdk/index.ts';
 import { Erased } from './erased.ts';
 import { editionOf, erasuresOf, OPEN, WITNESS_GONE_MS, witnessesOf } from './erasure-records.ts';
 import type { Secrets } from './secrets.ts';
@@ -46,7 +46,7 @@ export class ErasureWatch extends Erased {
     const { signal } = this.#closing;
     this.#following = (async () => {
       // While MongoDB is away, the trust runs out.
-      for (; !signal.aborted; await pause(LOOK_EVERY_MS, signal)) await this.look().catch(() => {});
+      for (; !signal.aborted; await rest(LOOK_EVERY_MS, signal)) await this.look().catch(() => {});
     })();
   }
 
@@ -59,6 +59,11 @@ export class ErasureWatch extends Erased {
   /** Otherwise the others may have gone on without this process, and it must look before it works. */
   get isCurrent(): boolean {
     return Date.now() < this.#trustedUntil;
+  }
+
+  /** As of the last look. */
+  get anyOpen(): boolean {
+    return this.#found.size > 0;
   }
 
   look(): Promise<void> {

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import type { Db } from 'mongodb';
 import type { Logger } from 'pino';
-import { describeError, pause } from '../../sdk/index.ts';
-import { isDuplicate } from './mongo.ts';
+import { describeError, rest } from '../../sdk/index.ts';
+import { LEASE_MS, leasesOn } from './leases.ts';
 
 /** Work that one process does at a time, again and again. */
 export interface Task {
@@ -15,61 +14,59 @@ export interface Task {
   run(signal: AbortSignal): Promise<unknown>;
 }
 
-const LEASE_MS = 10_000;
 const RENEW_EVERY_MS = 2500;
 // The holder lets go this long before the lease ends, so that two never work at once.
 const MARGIN_MS = 2000;
 
-/** Runs a task whenever this process holds its lease in MongoDB. Resolves after `stop` aborts. */
-export async function runTask(task: Task, db: Db, log: Logger, stop: AbortSignal): Promise<void> {
-  const leases = db.collection<{ _id: string; owner: string; until: Date }>('leases');
-  const owner = randomUUID();
-  const _id = task.name;
+interface Holding {
+  task: Task;
+  held?: AbortController;
+  expiry?: NodeJS.Timeout;
+  working: Promise<void>;
+}
 
-  // By MongoDB's clock, so that the machines' own need not agree.
-  async function claim(): Promise<boolean> {
-    const free = { $or: [{ $eq: ['$owner', owner] }, { $lt: ['$until', '$$NOW'] }] };
-    const ifFree = (value: unknown, otherwise: string): object => ({ $cond: [free, value, otherwise] });
-    const update = [
-      { $set: { owner: ifFree(owner, '$owner'), until: ifFree({ $add: ['$$NOW', LEASE_MS] }, '$until') } },
-    ];
-    const lease = await leases
-      .findOneAndUpdate({ _id }, update, { upsert: true, returnDocument: 'after' })
-      .catch((error: unknown) => {
-        if (!isDuplicate(error)) throw error;
-      });
-    return lease?.owner === owner;
-  }
-
-  async function work(held: AbortSignal): Promise<void> {
-    for (let failing = false; !held.aborted; await pause(task.everyMs, held)) {
-      try {
-        await task.run(held);
-        failing = false;
-      } catch (error) {
-        if (!failing && !held.aborted)
-          log.warn({ task: task.name, error: describeError(error) }, 'failed; trying again');
-        failing = true;
-      }
+async function work(task: Task, log: Logger, held: AbortSignal): Promise<void> {
+  for (let failing = false; !held.aborted; await rest(task.everyMs, held)) {
+    try {
+      await task.run(held);
+      failing = false;
+    } catch (error) {
+      if (!failing && !held.aborted)
+        log.warn({ task: task.name, error: describeError(error) }, 'failed; trying again');
+      failing = true;
     }
   }
+}
 
-  let held: AbortController | undefined;
-  let expiry: NodeJS.Timeout | undefined;
-  let working = Promise.resolve();
-  stop.addEventListener('abort', () => held?.abort());
+/** Runs each task whenever this process holds its lease in MongoDB. Resolves after `stop` aborts. */
+export async function runTasks(tasks: Task[], db: Db, log: Logger, stop: AbortSignal): Promise<void> {
+  if (tasks.length === 0) return;
+  const leases = leasesOn(
+    db,
+    tasks.map(({ name }) => name),
+  );
+  const holdings = tasks.map((task): Holding => ({ task, working: Promise.resolve() }));
+  stop.addEventListener('abort', () => holdings.forEach(({ held }) => held?.abort()));
 
-  for (; !stop.aborted; await pause(RENEW_EVERY_MS, stop)) {
-    const askedAt = Date.now();
-    if (!(await claim().catch(() => false)) || stop.aborted) continue;
-    if (!held || held.signal.aborted) {
-      const { signal } = (held = new AbortController());
-      working = working.then(() => work(signal));
+  function hold(own: Holding, until: number): void {
+    if (!own.held || own.held.signal.aborted) {
+      const { signal } = (own.held = new AbortController());
+      own.working = own.working.then(() => work(own.task, log, signal));
     }
-    clearTimeout(expiry);
-    expiry = setTimeout(() => held?.abort(), askedAt + LEASE_MS - MARGIN_MS - Date.now());
+    clearTimeout(own.expiry);
+    own.expiry = setTimeout(() => own.held?.abort(), until - Date.now());
   }
-  clearTimeout(expiry);
-  await working;
-  await leases.deleteOne({ _id, owner }).catch(() => {});
+
+  for (; !stop.aborted; await rest(RENEW_EVERY_MS, stop)) {
+    const until = Date.now() + LEASE_MS - MARGIN_MS;
+    const claimed = await leases.claim().catch((): string[] => []);
+    for (const own of holdings) if (claimed.includes(own.task.name) && !stop.aborted) hold(own, until);
+  }
+  await Promise.all(
+    holdings.map(async ({ task, expiry, working }) => {
+      clearTimeout(expiry);
+      await working;
+      await leases.release(task.name).catch(() => {});
+    }),
+  );
 }

@@ -13,7 +13,7 @@ import { createRouter } from '../base/http/router.ts';
 import { listen } from '../base/http/server.ts';
 import type { Job } from '../base/job.ts';
 import type { Environment, Settings } from '../base/settings.ts';
-import { runTask } from '../base/tasks.ts';
+import { runTasks } from '../base/tasks.ts';
 import { createConsole } from '../console/index.ts';
 import { instanceRoutes } from '../ops/instance-routes.ts';
 import { createRegistry } from '../registry/index.ts';
@@ -108,16 +108,17 @@ export async function startService(
     ...jobs.map(async (job) => servesApi && job.serve?.()),
   ]);
   const groups = stages.map(({ name }) => name);
-  const tasks = [...jobs.flatMap((job) => job.tasks ?? []), platform.parking.releaseTask(groups)]
-    .filter((task) => task.groups.some((group) => groups.includes(group)))
-    .map((task) => runTask(task, db, log, stopping.signal));
+  const tasks = [...jobs.flatMap((job) => job.tasks ?? []), platform.parking.releaseTask(groups)].filter(
+    (task) => task.groups.some((group) => groups.includes(group)),
+  );
+  const working = runTasks(tasks, db, log, stopping.signal);
   const outside = order.address && (await listen(outer, order.address));
   log.debug({ groups, metrics: `${ownUrl}/metrics` }, 'started');
 
   return async () => {
     stopping.abort();
     await outside?.close();
-    await Promise.all([client.drain(), ...tasks]);
+    await Promise.all([client.drain(), working]);
     await Promise.all(jobs.map((job) => job.close?.()));
     await platform.close();
     await own.close();

@@ -38,7 +38,14 @@ export function createErasure(platform: Platform, jobs: Job[], gate: Gate): Eras
   return {
     name: 'erasure',
     routes: erasureRoutes(db, steps, gate, secrets),
-    tasks: [{ name: 'erasures', groups, everyMs: 500, run: (signal) => steps.finishOpen(signal) }],
+    tasks: [
+      {
+        name: 'erasures',
+        groups,
+        everyMs: 500,
+        run: async (signal) => erasures.anyOpen && steps.finishOpen(signal),
+      },
+    ],
     async prepare() {
       await claimFormat(db, 'erasure', 1);
       await prepareErasures(db);

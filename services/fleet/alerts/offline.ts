@@ -1,5 +1,5 @@
 import type { Db } from 'mongodb';
-import { type FleetEventInput, pause, topics } from '../../../sdk/index.ts';
+import { type FleetEventInput, rest, topics } from '../../../sdk/index.ts';
 import { derivedId } from '../../base/ids.ts';
 import type { JobPart, Platform } from '../../base/job.ts';
 import { Journey } from '../movement/journey.ts';
@@ -73,7 +73,7 @@ export function createOfflineWatch(platform: Platform): JobPart {
 
   async function keepBeating(): Promise<void> {
     // A beat that fails is a gap, which is just what it should record.
-    for (; !closing.signal.aborted; await pause(BEAT_MS, closing.signal))
+    for (; !closing.signal.aborted; await rest(BEAT_MS, closing.signal))
       await beat(db, 'api').catch(() => {});
   }
 

@@ -40,10 +40,12 @@ export async function measureBacklog(
 
 /** Counts the large backlogs, which a status would take long to add up. */
 export function backlogTask(db: Db): Task {
+  let anyLarge = true;
   async function run(signal: AbortSignal): Promise<void> {
     const start = performance.now();
     const large = await sumsOf(db, [{ $match: PENDING }], [{ $match: { copies: { $gte: MANY_COPIES } } }]);
     const tookMs = performance.now() - start;
+    if (!anyLarge && large.length === 0) return;
     const shrunk = { counted: { $exists: true }, _id: { $nin: large.map(({ _id }) => _id) } };
     await backendsOf(db).bulkWrite([
       { updateMany: { filter: shrunk, update: { $unset: { counted: true } } } },
@@ -51,6 +53,7 @@ export function backlogTask(db: Db): Task {
         updateOne: { filter: { _id, active: true }, update: { $set: { counted: slots } } },
       })),
     ]);
+    anyLarge = large.length > 0;
     await pause(REST_PER_MS * tookMs, signal);
   }
   return { name: 'backend-backlogs', groups: [GROUP], everyMs: 2000, run };

@@ -1,4 +1,5 @@
 import type { Collection, Db } from 'mongodb';
+import { pause } from '../../../sdk/index.ts';
 import type { Way } from '../../base/first-matches.ts';
 import { derivedId } from '../../base/ids.ts';
 import { piecesOf } from '../../base/pieces.ts';
@@ -22,6 +23,7 @@ const SUFFIX_LENGTH = 8;
 const MOST_SHORTCUTS = 4;
 // About a tenth of a core, so that a new fleet's positions hardly wait for its search.
 const TRUCKS_PER_SECOND = 500;
+const IDLE_REST_MS = 5000;
 const CHECK_EVERY_MS = 600_000;
 
 export const WAITING = { suffixes: null as never };
@@ -63,7 +65,7 @@ export async function prepareSuffixes(db: Db): Promise<void> {
 }
 
 /** It only updates, so it cannot bring back an erased truck; and not a label whose text has changed meanwhile. */
-async function addSuffixes(collection: Collection<Searchable>): Promise<void> {
+async function addSuffixes(collection: Collection<Searchable>): Promise<number> {
   const options = { hint: BY_SUFFIX, limit: TRUCKS_PER_SECOND, projection: { search: 1 } };
   const updates = (await collection.find(WAITING, options).toArray()).map((each) => ({
     updateOne: {
@@ -72,6 +74,7 @@ async function addSuffixes(collection: Collection<Searchable>): Promise<void> {
     },
   }));
   if (updates.length > 0) await collection.bulkWrite(updates, { ordered: false });
+  return updates.length;
 }
 
 /** During an upgrade, a process of an earlier release may change a name and leave its suffixes. */
@@ -84,8 +87,10 @@ export async function dropStaleSuffixes(db: Db): Promise<void> {
 
 export function suffixTask(db: Db): Task {
   let checkAt = Date.now() + CHECK_EVERY_MS;
-  async function run(): Promise<void> {
-    for (const collection of searchablesOf(db)) await addSuffixes(collection);
+  async function run(signal: AbortSignal): Promise<void> {
+    let added = 0;
+    for (const collection of searchablesOf(db)) added += await addSuffixes(collection);
+    if (added === 0) await pause(IDLE_REST_MS, signal);
     if (Date.now() < checkAt) return;
     checkAt = Date.now() + CHECK_EVERY_MS;
     await dropStaleSuffixes(db);
