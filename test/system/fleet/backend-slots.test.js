@@ -1,12 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, expect, inject, test } from 'vitest';
 import { openMongo } from '../../../services/base/mongo.ts';
-import {
-  confirmBatch,
-  locationsOf,
-  measureBacklog,
-  nextBatch,
-} from '../../../services/fleet/backend/batches.ts';
+import { measureBacklog } from '../../../services/fleet/backend/backlog.ts';
+import { confirmBatch, locationsOf, nextBatch } from '../../../services/fleet/backend/batches.ts';
 import { copiesOf } from '../../../services/fleet/backend/copies.ts';
 import { recordReports } from '../../../services/fleet/backend/record.ts';
 import { attach, uniqueName } from '../../support/instance.js';
@@ -38,7 +34,7 @@ test.each([
       for (const reports = reportsOf(tenant, fixes); reports.length > 0;)
         await recordReports(db, window, reports.splice(0, 6));
       const expected = modelWindows(fixes, window);
-      expect((await measureBacklog(db, tenant)).slots).toBe(expected.length);
+      expect((await measureBacklog(db, { _id: tenant })).slots).toBe(expected.length);
 
       const sent = [];
       for (let batch; (batch = await nextBatch(db, window, tenant, { limit: 7, before: new Date(8e15) }));) {
@@ -47,7 +43,7 @@ test.each([
       }
       expect(asLines(sent)).toEqual(asLines(expected));
       await recordReports(db, window, reportsOf(tenant, fixes));
-      expect((await measureBacklog(db, tenant)).slots).toBe(0);
+      expect((await measureBacklog(db, { _id: tenant })).slots).toBe(0);
     });
     await fc.assert(property, { seed: 7, numRuns: 10, endOnFailure: true });
   },
