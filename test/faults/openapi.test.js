@@ -112,7 +112,9 @@ test.for([
         ...['run', 'openapi.json', '--url', instance.url, '--header', `Authorization: Bearer ${key()}`],
         ...['--checks', CHECKS.join(), '--phases', 'examples,coverage,fuzzing', '--no-shrink'],
         ...['--seed', FUZZ_SEED, '--max-examples', FUZZ_EXAMPLES, '--generation-database', 'none'],
-        ...['--generation-with-security-parameters', 'false', '--max-redirects', '0', '--workers', '3'],
+        ...['--generation-with-security-parameters', 'false', '--max-redirects', '0'],
+        // With more, its threads can break each other's use of Python 3.11's parser.
+        ...['--workers', '1'],
         ...['--suppress-health-check', 'all', '--warnings', 'off', '--no-color'],
       ],
       { cwd, reject: false, stdout: 'inherit', stderr: 'inherit' },
