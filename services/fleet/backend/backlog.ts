@@ -16,7 +16,7 @@ interface Sum {
 export const MANY_COPIES = 500;
 // So the counts take a fiftieth of a core. One that waited out an outage must not put off the next for long.
 const REST_PER_MS = 50;
-const LONGEST_REST_MS = 60_000;
+const LONGEST_GAP_MS = 60_000;
 
 export const BY_WAIT = { tenant: 1, since: 1, _id: 1, count: 1 } as const;
 
@@ -55,7 +55,7 @@ export function backlogTask(db: Db): Task {
       })),
     ]);
     anyLarge = large.length > 0;
-    await pause(Math.min(LONGEST_REST_MS, REST_PER_MS * tookMs), signal);
+    await pause(Math.min(LONGEST_GAP_MS, REST_PER_MS * tookMs), signal);
   }
   return { name: 'backend-backlogs', groups: [GROUP], everyMs: 2000, run };
 }
