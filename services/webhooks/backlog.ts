@@ -7,8 +7,8 @@ import { type Destination, type Partner, partnersOf } from './partners.ts';
 
 export const GROUP = 'webhook-send';
 
-// The task looks twice a second, and each write waits for the journal.
-const PARK_SPACING_MS = 250;
+// The task looks twice a second, and each mark is a write that waits for the journal.
+const MARK_SPACING_MS = 250;
 
 type Named = Pick<Partner, '_id' | 'tenant'>;
 
@@ -20,21 +20,12 @@ export class Backlog {
   readonly #platform: Platform;
   readonly #known: Lookup<Destination>;
 
-  readonly #park = merged(async (deliveries: [Received<Webhook>, dueAt: number | null][]) => {
-    const { db, parking } = this.#platform;
-    await Promise.all(
-      deliveries.map(([received, dueAt]) => {
-        const { id, round, tenant, partner } = received.event;
-        const about = [`${dueAt === null ? 'held' : 'resting'}/${partner}`];
-        return parking.park(GROUP, received, { id: `${id}/${round}`, tenant, about, dueAt });
-      }),
-    );
-    // After the parking, or the task could find nothing and clear the mark for good.
-    await partnersOf(db).updateMany(
-      { _id: { $in: [...new Set(deliveries.map(([{ event }]) => event.partner))] } },
+  readonly #mark = merged(async (ids: string[]) => {
+    await partnersOf(this.#platform.db).updateMany(
+      { _id: { $in: [...new Set(ids)] } },
       { $set: { backlogMark: randomUUID() } },
     );
-  }, PARK_SPACING_MS);
+  }, MARK_SPACING_MS);
 
   constructor(platform: Platform, known: Lookup<Destination>) {
     this.#platform = platform;
@@ -42,7 +33,15 @@ export class Backlog {
   }
 
   async park(received: Received<Webhook>, dueAt: number | null = null): Promise<undefined> {
-    await this.#park([received, dueAt]);
+    const { id, round, tenant, partner } = received.event;
+    await this.#platform.parking.park(GROUP, received, {
+      id: `${id}/${round}`,
+      tenant,
+      about: [`${dueAt === null ? 'held' : 'resting'}/${partner}`],
+      dueAt,
+    });
+    // After the parking, or the task could find nothing and clear the mark for good.
+    await this.#mark(partner);
     return undefined;
   }
 
