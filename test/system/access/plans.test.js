@@ -7,6 +7,7 @@ import { grownTenant } from '../../support/grown-tenant.js';
 import { attach } from '../../support/instance.js';
 import { startPartner } from '../../support/partner.js';
 import { launch, MILEPOST } from '../../support/processes.js';
+import { suffixesAdded } from '../../support/suffixes.js';
 
 const TRUCKS = 400;
 const PAGE = 5;
@@ -88,7 +89,9 @@ async function faultsOf(read) {
 test('no read scans a collection, or examines much more than it gives', async () => {
   // These need `movement` to be live or a task to have run, which other tests' backlogs can put off.
   const waits = ({ name }) => /^GET \/v1\/(backend$|trucks\?(box|near|radius|search))/.test(name);
-  for (const read of reads.filter(waits)) await expect.poll(() => faultsOf(read)).toEqual([]);
+  await suffixesAdded(instance, tenant.id);
+  for (const read of reads.filter(waits))
+    await expect.poll(() => faultsOf(read), { timeout: 20_000 }).toEqual([]);
   const faults = [];
   for (const read of reads.filter((each) => !waits(each))) faults.push(...(await faultsOf(read)));
   expect(faults).toEqual([]);
