@@ -9,7 +9,7 @@ export interface Way<Doc> {
 export interface Search<Doc> {
   ids: { $gt: string; $lt: string; $eq?: string };
   filter: Filter<Doc>;
-  /** Its part is in the order of the ids, so a page can end early. */
+  /** Its part is in the order of the ids, so a page can end early. Nothing outside it matches. */
   walk?: Way<Doc>;
   /** Their parts are in another order, so all of one must be read and sorted. */
   shortcuts: Way<Doc>[];
@@ -37,7 +37,11 @@ export async function firstMatches<Doc extends { _id: string }>(
       .toArray();
   const take = async (way: Way<Doc>, _id: object): Promise<number> =>
     found.push(
-      ...(await find(way, [{ _id }, filter], { projection, limit: limit - found.length, batchSize: limit })),
+      ...(await find(way, [{ _id }, walk.part, filter], {
+        projection,
+        limit: limit - found.length,
+        batchSize: limit,
+      })),
     );
 
   for (let left = ids, budget = FIRST_PAGES * limit; ; budget *= GROWTH) {

@@ -27,8 +27,7 @@ export function searchFor<Doc extends { _id: string }>(
   { ids, walk }: Pick<Search<Doc>, 'ids' | 'walk'>,
   limit: number,
 ): Promise<Doc[]> {
-  const matching = { search: oneStartsWith(termOf(tenant, start)) } as Filter<Doc>;
-  const filter = { ...matching, ...walk?.part };
-  const shortcuts = [{ hint: BY_SEARCH, part: matching }];
+  const filter = { search: oneStartsWith(termOf(tenant, start)) } as Filter<Doc>;
+  const shortcuts = [{ hint: BY_SEARCH, part: filter }];
   return firstMatches(collection, { ids, filter, walk, shortcuts }, limit);
 }

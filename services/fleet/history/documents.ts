@@ -21,6 +21,11 @@ export const marksOf = (db: Db): Collection<TruckMark> => db.collection('trucks'
 
 export const truckKey = (tenant: string, truck: string): string => `${tenant}/${truck}`;
 
+export function splitTruckKey(key: string): { tenant: string; truck: string } {
+  const slash = key.indexOf('/');
+  return { tenant: key.slice(0, slash), truck: key.slice(slash + 1) };
+}
+
 /** The id is quoted, so that no truck's buckets can fall within another's range, whatever text it is. */
 export const bucketPrefix = (tenant: string, truck: string): string => `${tenant}/${JSON.stringify(truck)}`;
 

@@ -9,7 +9,7 @@ import { byBytes, idsOf } from '../../base/mongo.ts';
 import { piecesOf } from '../../base/pieces.ts';
 import type { Revised } from '../../base/replace-all.ts';
 import { patched, revise } from '../../base/revise.ts';
-import { truckKey } from '../history/documents.ts';
+import { splitTruckKey, truckKey } from '../history/documents.ts';
 
 /** What a tenant calls a truck. It may be given before the truck's first fix. */
 export interface TruckLabel {
@@ -41,10 +41,10 @@ export const plain = (text: string): string => text.normalize('NFD').replace(/\p
 export const searchText = (truck: string, name = ''): string => plain(`${truck} ${name}`);
 
 function indexed({ suffixes, suffixed, ...label }: Revised & Partial<StoredLabel>): StoredLabel {
-  const slash = label._id.indexOf('/');
-  const search = searchText(label._id.slice(slash + 1), label.name);
+  const { tenant, truck } = splitTruckKey(label._id);
+  const search = searchText(truck, label.name);
   const stillRight = search === suffixed;
-  return { ...label, tenant: label._id.slice(0, slash), search, ...(stillRight && { suffixes, suffixed }) };
+  return { ...label, tenant, search, ...(stillRight && { suffixes, suffixed }) };
 }
 
 export async function prepareLabels(db: Db): Promise<void> {

@@ -20,10 +20,10 @@ const literal = (word: string): string =>
 export function searchCandidates(db: Db, tenant: string, search: string, tag?: string): Candidates {
   const [labels, marks] = searchablesOf(db);
   const words = wordsOf(plain(search));
-  const part = { tenant, ...(tag && { tags: tag }) };
+  // The empty filters are for a search without words, since `$and` may not be empty.
   const byLabel = {
-    filter: { $and: [part, ...words.map((word) => ({ search: { $regex: literal(word) } }))] },
-    walk: { hint: tag ? BY_TAG : BY_SEARCH, part },
+    filter: { $and: [{}, ...words.map((word) => ({ search: { $regex: literal(word) } }))] },
+    walk: { hint: tag ? BY_TAG : BY_SEARCH, part: { tenant, ...(tag && { tags: tag }) } },
   };
   // MongoDB cannot leave out accents, so an id that may have any passes.
   const inId = (word: string): object => ({

@@ -5,7 +5,7 @@ import { derivedId } from '../../base/ids.ts';
 import { piecesOf } from '../../base/pieces.ts';
 import { oneStartsWith } from '../../base/prefix-search.ts';
 import type { Task } from '../../base/tasks.ts';
-import { marksOf } from '../history/documents.ts';
+import { marksOf, splitTruckKey } from '../history/documents.ts';
 import { labelsOf, searchText } from './labels.ts';
 
 /** A label, or a mark, whose text is its id. */
@@ -37,9 +37,9 @@ export const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
 const scopeOf = (tenant: string): string => derivedId('s', tenant).slice(-5);
 
 function suffixesOf({ _id, search }: Searchable): string[] {
-  const slash = _id.indexOf('/');
-  const scope = scopeOf(_id.slice(0, slash));
-  const suffixes = wordsOf(search ?? searchText(_id.slice(slash + 1))).flatMap((word) =>
+  const { tenant, truck } = splitTruckKey(_id);
+  const scope = scopeOf(tenant);
+  const suffixes = wordsOf(search ?? searchText(truck)).flatMap((word) =>
     [...word].map((_character, at, all) => scope + all.slice(at, at + SUFFIX_LENGTH).join('')),
   );
   return [...new Set(suffixes)];
